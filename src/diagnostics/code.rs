@@ -1,0 +1,62 @@
+//! Every diagnostic code. Its comment is its long form, for `hlo-pp explain` and the manual.
+
+use super::Severity;
+
+macro_rules! codes {
+    ($($(#[doc = $doc:literal])+ $variant:ident $name:literal $severity:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code {
+            $($(#[doc = $doc])+ $variant,)*
+        }
+
+        impl Code {
+            pub const ALL: &[Code] = &[$(Code::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name,)* }
+            }
+
+            pub fn severity(self) -> Severity {
+                match self { $(Code::$variant => Severity::$severity,)* }
+            }
+
+            pub fn explanation(self) -> String {
+                let lines: &[&str] = match self { $(Code::$variant => &[$($doc),+],)* };
+                lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n")
+            }
+        }
+    };
+}
+
+codes! {
+    // The input and the pragma line.
+
+    /// A clause names a loop or a statement that the nest doesn't have at that point. Loops are named by their
+    /// iterator or by `id(name)`; `tile` adds `i_tile`, and a fused or coalesced loop keeps the first one's name.
+    UnknownLoop "unknown-loop" Error,
+
+    // Any clause.
+
+    /// The clause found nothing to act on, such as `interchange` on a single loop or `kdiv` on code with no division.
+    /// No request is ignored silently, so this is a skip: remove the clause, or move it to the code that it is meant for.
+    NothingToDo "nothing-to-do" Warning,
+    /// The request is past one of the limits on depth, code growth or analysis work that the manual lists.
+    /// Use smaller factors, or annotate a smaller part of the nest.
+    LimitExceeded "limit-exceeded" Warning,
+    /// The clauses were applied. Shown under `--remarks`, with what the run-time check tests, if there is one.
+    Applied "applied" Remark,
+
+    // Loops as they stand.
+
+    /// A `goto`, a `case` label or a label's address leads into the loop from outside, so the loop can start in the
+    /// middle of its body. Move the label out of the loop.
+    JumpIntoNest "jump-into-nest" Warning,
+
+    // Expression and restructuring clauses.
+
+    // The model and its legality check.
+
+    /// The clause needs the loop's iterations to be known on entry, and they aren't: the loop can leave early, or its
+    /// body may change its bound or its iterator. `unroll`, `peel`, `unswitch` and `hoist` work on any loop.
+    NotCounted "not-counted" Warning,
+}

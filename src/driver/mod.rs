@@ -1,0 +1,1 @@
+//! Takes each annotated region from pragma to text.

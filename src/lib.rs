@@ -1,0 +1,13 @@
+//! `hlo-pp` applies `#pragma hlo` requests to preprocessed C, or says why it can't.
+//!
+//! ```text
+//! bytes -> source -> syntax -> sema -> nest -> schedule -> lower -> emit -> bytes
+//!                                \---------> rewrite --------------/
+//! ```
+
+pub mod diagnostics;
+pub mod driver;
+pub mod pragma;
+pub mod sema;
+pub mod source;
+pub mod syntax;

@@ -1,0 +1,5 @@
+//! Pragma lines as typed values.
+
+mod clause;
+
+pub use clause::*;

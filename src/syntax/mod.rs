@@ -1,0 +1,14 @@
+//! GNU C as a typed tree: its nodes, and the code that reads, builds, walks and prints them.
+
+pub mod build;
+mod symbol;
+mod tree;
+mod types;
+mod unit;
+mod walk;
+
+pub use symbol::*;
+pub use tree::*;
+pub use types::*;
+pub use unit::Unit;
+pub use walk::Node;
