@@ -8,6 +8,7 @@
 pub mod diagnostics;
 pub mod driver;
 pub mod pragma;
+pub mod rewrite;
 pub mod sema;
 pub mod source;
 pub mod syntax;
