@@ -51,6 +51,9 @@ codes! {
     /// A `goto`, a `case` label or a label's address leads into the loop from outside, so the loop can start in the
     /// middle of its body. Move the label out of the loop.
     JumpIntoNest "jump-into-nest" Warning,
+    /// The clause copies code that declares a `static` local. All the copies must share one object, so its declaration
+    /// moves ahead of them, and this one can't: it depends on something in the loop. Declare it before the loop.
+    UnsharedStatic "unshared-static" Warning,
 
     // Expression and restructuring clauses.
 

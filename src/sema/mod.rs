@@ -1,5 +1,10 @@
 //! What C code means: constants, effects, control flow and liveness.
 
 mod context;
+pub mod effects;
+pub mod flow;
+pub mod helper;
+pub mod library;
+pub mod liveness;
 
 pub use context::{Context, Promises};

@@ -1,6 +1,7 @@
 //! GNU C as a typed tree: its nodes, and the code that reads, builds, walks and prints them.
 
 pub mod build;
+pub mod copy;
 mod symbol;
 mod tree;
 mod types;

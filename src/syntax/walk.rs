@@ -1,6 +1,7 @@
 //! Generic traversal of the tree: reading through [`Node`], rewriting through the `map_` methods.
 
 use super::*;
+use indexmap::IndexSet;
 
 /// A statement or an expression, so that one walk reaches both.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +50,48 @@ impl<'t> Node<'t> {
 
     pub fn mentions(self, symbol: &Symbol) -> bool {
         self.any_expr(|expr| expr.as_symbol() == Some(symbol))
+    }
+
+    /// Every symbol that it uses or declares: variables, functions, typedefs, enumerators and labels' addresses.
+    pub fn symbols(self) -> IndexSet<Symbol> {
+        let mut symbols = IndexSet::new();
+        self.walk(&mut |node| {
+            symbols.extend(node.texts().into_iter().flat_map(Verbatim::names).cloned());
+            if let Node::Expr(expr) = node {
+                symbols.extend(expr.as_symbol().cloned());
+            }
+            true
+        });
+        symbols
+    }
+
+    /// How many statements and expressions it has.
+    pub fn size(self) -> usize {
+        let mut size = 0;
+        self.walk(&mut |_| {
+            size += 1;
+            true
+        });
+        size
+    }
+
+    /// The verbatim tokens that belong to this node itself.
+    pub fn texts(self) -> Vec<&'t Verbatim> {
+        match self {
+            Node::Expr(expr) => match &expr.kind {
+                ExprKind::Cast(name, _) | ExprKind::CompoundLiteral(name, _) => vec![&name.text],
+                ExprKind::Query(text) | ExprKind::Special(text) => vec![text],
+                _ => Vec::new(),
+            },
+            Node::Stmt(stmt) => match &stmt.kind {
+                StmtKind::Declaration(Declaration { specifiers, declarators }) => {
+                    [specifiers].into_iter().chain(declarators.iter().map(|declarator| &declarator.text)).collect()
+                }
+                StmtKind::Verbatim(text) => vec![text],
+                StmtKind::Function(function) => vec![&function.head],
+                _ => Vec::new(),
+            },
+        }
     }
 
     pub fn for_each_child(self, visit: &mut dyn FnMut(Node<'t>)) {
@@ -148,6 +191,14 @@ impl Verbatim {
     }
 }
 
+impl Declaration {
+    /// Its declarators' symbols, and the enumerators that it defines.
+    pub fn declared(&self) -> impl Iterator<Item = &Symbol> {
+        let enumerators = self.specifiers.names().filter(|name| matches!(name.kind, SymbolKind::Enumerator(_)));
+        enumerators.chain(self.declarators.iter().map(|declarator| &declarator.symbol))
+    }
+}
+
 impl Initializer {
     pub fn for_each_expr<'t>(&'t self, visit: &mut dyn FnMut(&'t Expr)) {
         match self {
@@ -235,6 +286,25 @@ impl Stmt {
     /// As [`Expr::replace`], everywhere in this statement.
     pub fn replace(&mut self, replace: &mut dyn FnMut(&Expr) -> Option<Expr>) {
         self.map_exprs(&mut |expr| expr.replace(replace));
+    }
+
+    /// Lets `edit` change this statement and then, if it says true, each one inside it, those in a `({ })` too.
+    pub fn edit(&mut self, edit: &mut dyn FnMut(&mut Stmt) -> bool) {
+        if !edit(self) {
+            return;
+        }
+        self.map_own_exprs(&mut |own| {
+            if !Node::Expr(own).any_stmt(|_| true) {
+                return own.clone();
+            }
+            own.replace(&mut |expr| {
+                let ExprKind::Statements(block) = &expr.kind else { return None };
+                let mut block = block.clone();
+                block.edit(edit);
+                Some(expr.with_kind(ExprKind::Statements(block)))
+            })
+        });
+        self.children_mut().into_iter().for_each(|child| child.edit(edit));
     }
 
     /// Applies `map` to the outermost expressions that belong to no inner statement.

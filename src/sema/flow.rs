@@ -1,0 +1,252 @@
+//! Control flow as it is written: jumps, labels, scopes, iterators and other tools' loop directives.
+
+use super::library::is_listed;
+use crate::source::Span;
+use crate::syntax::build as c;
+use crate::syntax::*;
+use indexmap::IndexSet;
+
+/// The first statement under `node` that passes `test`, given whether an inner statement would catch a `break` and
+/// a `continue` there. Compilers disagree on which loop a jump in a loop's header belongs to, so it isn't caught.
+fn find_jump<'t>(
+    node: Node<'t>,
+    caught: (bool, bool),
+    test: &impl Fn(&Stmt, (bool, bool)) -> bool,
+) -> Option<&'t Stmt> {
+    let (mut body, mut inside) = (None, caught);
+    if let Node::Stmt(stmt) = node {
+        match &stmt.kind {
+            _ if test(stmt, caught) => return Some(stmt),
+            StmtKind::Loop(looped) => (body, inside) = (Some(&looped.body), (true, true)),
+            StmtKind::Switch(_, cases) => (body, inside) = (Some(&**cases), (true, caught.1)),
+            StmtKind::Function(_) => return None,
+            _ => {}
+        }
+    }
+    let mut found = None;
+    node.for_each_child(&mut |child| {
+        let is_body = matches!((child, body), (Node::Stmt(stmt), Some(body)) if std::ptr::eq(stmt, body));
+        found = found.or_else(|| find_jump(child, if is_body { inside } else { caught }, test));
+    });
+    found
+}
+
+/// The first `break`, `return` or `goto` that leaves a loop with this body.
+pub fn exit_of(body: &Stmt) -> Option<&Stmt> {
+    let labels = labels_in(body);
+    find_jump(body.into(), (false, false), &|stmt, (break_is_caught, _)| match &stmt.kind {
+        StmtKind::Break => !break_is_caught,
+        StmtKind::Return(_) | StmtKind::ComputedGoto(_) => true,
+        _ => goto_targets(stmt).any(|label| !labels.contains(label)),
+    })
+}
+
+/// Whether a `break` belongs to the loop or switch with this body.
+pub fn has_break(body: &Stmt) -> bool {
+    find_jump(body.into(), (false, false), &|stmt, (caught, _)| stmt.kind == StmtKind::Break && !caught).is_some()
+}
+
+pub fn has_continue(body: &Stmt) -> bool {
+    find_jump(body.into(), (false, false), &|stmt, (_, caught)| stmt.kind == StmtKind::Continue && !caught).is_some()
+}
+
+/// Whether it holds a named label, or a `case` of a switch outside it.
+pub fn has_labels(stmt: &Stmt) -> bool {
+    !labels_in(stmt).is_empty() || outer_case(stmt).is_some()
+}
+
+pub fn labels_in(stmt: &Stmt) -> IndexSet<Symbol> {
+    let mut labels = IndexSet::new();
+    Node::Stmt(stmt).walk(&mut |node| {
+        if let Node::Stmt(Stmt { kind: StmtKind::Labelled(Label::Named(label), _), .. }) = node {
+            labels.insert(label.clone());
+        }
+        true
+    });
+    labels
+}
+
+fn outer_case(stmt: &Stmt) -> Option<Span> {
+    let mut found = None;
+    Node::Stmt(stmt).walk(&mut |node| {
+        let Node::Stmt(stmt) = node else { return false };
+        if matches!(stmt.kind, StmtKind::Labelled(Label::Case(..) | Label::Default, _)) {
+            found.get_or_insert(stmt.span);
+        }
+        !matches!(stmt.kind, StmtKind::Switch(..))
+    });
+    found
+}
+
+/// Where a `goto` or an `asm goto` may lead.
+pub fn goto_targets(stmt: &Stmt) -> impl Iterator<Item = &Symbol> {
+    let (direct, text) = match &stmt.kind {
+        StmtKind::Goto(label) => (Some(label), None),
+        StmtKind::Verbatim(text) => (None, Some(text)),
+        _ => (None, None),
+    };
+    direct.into_iter().chain(text.into_iter().flat_map(Verbatim::names)).filter(|name| name.kind == SymbolKind::Label)
+}
+
+/// A way into `stmt` other than its top. A label whose address is taken is one, since the address may be kept.
+pub fn jump_into(stmt: &Stmt, function: &Function) -> Option<Span> {
+    let labels = labels_in(stmt);
+    let own = Node::Stmt(stmt);
+    let by_label = || {
+        Node::Stmt(&function.body).find(|node| match node {
+            Node::Expr(expr) => {
+                matches!(&expr.kind, ExprKind::Query(text) if text.names().any(|name| labels.contains(name)))
+                    .then_some(expr.span)
+            }
+            Node::Stmt(jump) => (goto_targets(jump).any(|label| labels.contains(label))
+                && !stmt.span.contains(jump.span)
+                && !own.any_stmt(|inner| inner == jump))
+            .then_some(jump.span),
+        })
+    };
+    outer_case(stmt).or_else(|| if labels.is_empty() { None } else { by_label() })
+}
+
+/// A loop's body as a statement that stands anywhere: each of its `continue`s jumps to its end.
+pub fn continues_to_gotos(mut body: Stmt) -> Stmt {
+    if !has_continue(&body) {
+        return body;
+    }
+    let end = Symbol::label("next");
+    redirect(&mut body, &StmtKind::Continue, &end);
+    c::block(vec![body, c::labelled(&end, StmtKind::Empty.into())])
+}
+
+/// Turns each `break` or `continue` (as `jump` is) that belongs to the statement with this body into a `goto`.
+pub fn redirect(body: &mut Stmt, jump: &StmtKind, label: &Symbol) {
+    body.edit(&mut |stmt| match &stmt.kind {
+        StmtKind::Loop(_) | StmtKind::Function(_) => false,
+        StmtKind::Switch(..) => *jump == StmtKind::Continue,
+        StmtKind::Break | StmtKind::Continue if stmt.kind == *jump => {
+            stmt.kind = StmtKind::Goto(label.clone());
+            false
+        }
+        _ => true,
+    });
+}
+
+/// The variables, typedefs, enumerators and functions that it declares, at any depth.
+pub fn declared_in<'t>(node: impl Into<Node<'t>>) -> IndexSet<Symbol> {
+    let mut declared = IndexSet::new();
+    node.into().walk(&mut |node| {
+        match node {
+            Node::Stmt(Stmt { kind: StmtKind::Declaration(declaration), .. }) => {
+                declared.extend(declaration.declared().cloned());
+            }
+            Node::Stmt(Stmt { kind: StmtKind::Function(function), .. }) => {
+                declared.extend([&function.symbol].into_iter().chain(&function.parameters).cloned());
+            }
+            _ => {}
+        }
+        true
+    });
+    declared
+}
+
+/// The variables that it assigns or steps as a whole, in source order.
+pub fn assigned_in<'t>(node: impl Into<Node<'t>>) -> IndexSet<Symbol> {
+    let mut assigned = IndexSet::new();
+    node.into().walk(&mut |node| {
+        if let Node::Expr(expr) = node
+            && let ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. } = &expr.kind
+        {
+            assigned.extend(target.as_symbol().cloned());
+        }
+        true
+    });
+    assigned
+}
+
+/// The variables that a loop steps, best first: those that its header steps and tests lead.
+pub fn iterators(looped: &Loop) -> Vec<Symbol> {
+    let is_tested = |variable: &Symbol| looped.condition.iter().any(|test| Node::Expr(test).mentions(variable));
+    let (tested, untested): (Vec<_>, Vec<_>) = looped.step.iter().flat_map(assigned_in).partition(is_tested);
+    let mut found: IndexSet<Symbol> = tested.into_iter().collect();
+    if found.is_empty() {
+        let modified = looped.condition.iter().flat_map(assigned_in).chain(assigned_in(&looped.body));
+        let (in_body, on_header): (Vec<_>, _) = (modified.filter(is_tested).collect(), untested);
+        // In `for (i = 0; !done; i++)` the iterator is still `i`.
+        found.extend(on_header.into_iter().chain(in_body));
+    } else {
+        found.extend(untested);
+    }
+    found.into_iter().collect()
+}
+
+/// What clauses may call this loop.
+pub fn loop_names(looped: &Loop) -> Vec<Name> {
+    match &looped.naming {
+        Naming::Iterator => iterators(looped).iter().map(|iterator| iterator.name.clone()).collect(),
+        Naming::Given(names) => names.clone(),
+        Naming::Hidden => Vec::new(),
+    }
+}
+
+/// Another tool's pragma that needs the loop under it to stay a loop of the same form.
+#[derive(Clone, Copy, Debug)]
+pub struct Directive<'t> {
+    pub pragma: &'t Pragma,
+    /// How many nested loops it marks; all of them, if its count is a macro.
+    pub depth: usize,
+}
+
+/// The loop directive on this statement that marks the most loops.
+pub fn directive(stmt: &Stmt) -> Option<Directive<'_>> {
+    let marks = stmt.pragmas.iter().filter_map(|pragma| Some(Directive { pragma, depth: marked_depth(pragma)? }));
+    marks.rev().max_by_key(|directive| directive.depth)
+}
+
+/// Each word of a foreign pragma, with what stands in the parentheses after it.
+fn pragma_words(pragma: &Pragma) -> Vec<(String, String)> {
+    let mut words: Vec<(String, String)> = Vec::new();
+    let (mut depth, mut in_word) = (0, false);
+    for letter in String::from_utf8_lossy(&pragma.text).chars().filter(|_| !pragma.ours) {
+        let is_word = depth == 0 && (letter.is_alphanumeric() || letter == '_');
+        if is_word && !in_word {
+            words.push(Default::default());
+        }
+        in_word = is_word;
+        depth -= i32::from(letter == ')');
+        match words.last_mut() {
+            Some((word, _)) if is_word => word.push(letter),
+            Some((_, argument)) if depth > 0 => argument.push(letter),
+            _ => {}
+        }
+        depth += i32::from(letter == '(');
+    }
+    words
+}
+
+fn marked_depth(pragma: &Pragma) -> Option<usize> {
+    let words = pragma_words(pragma);
+    let has = |names: &str| words.iter().skip(1).any(|(word, _)| is_listed(names, word));
+    let marks_loop = match words.first()?.0.as_str() {
+        "omp" => has("for simd loop taskloop distribute tile unroll") && !has("declare cancel cancellation"),
+        "acc" => has("loop"),
+        "GCC" => has("ivdep unroll novector"),
+        "clang" => has("loop"),
+        word => is_listed("unroll nounroll unroll_and_jam nounroll_and_jam ivdep simd vector novector", word),
+    };
+    let depths = words.iter().filter(|(_, argument)| !argument.is_empty()).map(|(word, argument)| match &**word {
+        "collapse" | "ordered" => argument.trim().parse().unwrap_or(usize::MAX),
+        "sizes" | "tile" => argument.split(',').count(),
+        _ => 1,
+    });
+    marks_loop.then(|| depths.fold(1, usize::max))
+}
+
+/// Whether other threads' work becomes visible at this pragma, or it orders them.
+pub fn synchronizes(pragma: &Pragma) -> bool {
+    let ordering = "barrier flush critical atomic ordered taskwait taskyield task cancel cancellation scan";
+    matches!(&pragma_words(pragma)[..], [(tool, _), (word, _), ..] if is_listed("omp acc", tool) && is_listed(ordering, word))
+}
+
+/// Whether it is one of OpenMP's or OpenACC's, under which a variable may be shared, private or on a device.
+pub fn is_parallel(pragma: &Pragma) -> bool {
+    pragma_words(pragma).first().is_some_and(|(tool, _)| is_listed("omp acc", tool))
+}
