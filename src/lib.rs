@@ -7,6 +7,7 @@
 
 pub mod diagnostics;
 pub mod driver;
+pub mod emit;
 pub mod pragma;
 pub mod rewrite;
 pub mod sema;

@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod copy;
+pub mod print;
 mod symbol;
 mod tree;
 mod types;
@@ -11,5 +12,5 @@ mod walk;
 pub use symbol::*;
 pub use tree::*;
 pub use types::*;
-pub use unit::Unit;
+pub use unit::{Item, TopLevel, Unit};
 pub use walk::Node;
