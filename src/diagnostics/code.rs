@@ -31,6 +31,29 @@ macro_rules! codes {
 codes! {
     // The input and the pragma line.
 
+    /// The command line is wrong. `hlo-pp --help` lists the options.
+    BadOption "bad-option" Error,
+    /// A file could not be read or written, or a program could not be run. The message has the system's reason.
+    Io "io" Error,
+    /// The filter reads the preprocessor's output, and this input still has directives such as `#include`.
+    /// Run `cc -E x.c | hlo-pp | cc -x cpp-output -c -o x.o -`, or let `hlo-pp cc cc -c x.c` do all three steps.
+    NotPreprocessed "not-preprocessed" Error,
+    /// hlo-pp itself failed, which is a bug. Please report it with the preprocessed input. Removing the pragma that
+    /// sets it off lets the build go on.
+    InternalError "internal-error" Error,
+    /// The pragma isn't a list of clauses, or a clause's arguments have the wrong form. A clause is a name, with its
+    /// arguments, if any, in parentheses: `tile(i: 32, j: 64) reverse`. `hlo-pp explain CLAUSE` shows a clause's forms.
+    MalformedPragma "malformed-pragma" Error,
+    /// No clause has this name. `hlo-pp explain` lists them all.
+    UnknownClause "unknown-clause" Error,
+    /// A size must be a positive integer constant expression within the clause's limit; a `peel` count may be negative.
+    /// It may use enumerators and macros. gcc and clang don't expand macros in our pragmas, so the filter must be told
+    /// of them: build with `hlo-pp cc`, preprocess with `cc -E -dD`, or pass `-D NAME=VALUE` to the filter.
+    /// A `?` is a size that only `hlo-pp tune` fills in.
+    BadSize "bad-size" Error,
+    /// The matrix of `nonsingular` has determinant 0, so it would give different iterations the same number.
+    /// Its rows must be linearly independent.
+    SingularMatrix "singular-matrix" Error,
     /// A clause names a loop or a statement that the nest doesn't have at that point. Loops are named by their
     /// iterator or by `id(name)`; `tile` adds `i_tile`, and a fused or coalesced loop keeps the first one's name.
     UnknownLoop "unknown-loop" Error,

@@ -2,6 +2,8 @@
 
 mod code;
 mod diagnostic;
+mod spelling;
 
 pub use code::Code;
 pub use diagnostic::*;
+pub use spelling::closest;
