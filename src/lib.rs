@@ -11,5 +11,6 @@ pub mod emit;
 pub mod pragma;
 pub mod rewrite;
 pub mod sema;
+pub mod shape;
 pub mod source;
 pub mod syntax;

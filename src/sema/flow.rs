@@ -88,23 +88,48 @@ pub fn goto_targets(stmt: &Stmt) -> impl Iterator<Item = &Symbol> {
     direct.into_iter().chain(text.into_iter().flat_map(Verbatim::names)).filter(|name| name.kind == SymbolKind::Label)
 }
 
-/// A way into `stmt` other than its top. A label whose address is taken is one, since the address may be kept.
+/// A way into `stmt` other than its top. A label's address is one, unless it is used up in the same iteration.
 pub fn jump_into(stmt: &Stmt, function: &Function) -> Option<Span> {
     let labels = labels_in(stmt);
-    let own = Node::Stmt(stmt);
+    let address = |node: Node| match node {
+        Node::Expr(expr) if node.texts().into_iter().flat_map(Verbatim::names).any(|name| labels.contains(name)) => {
+            Some(expr.span)
+        }
+        _ => None,
+    };
+    let is_own = |jump: &Stmt| Node::Stmt(stmt).any_stmt(|inner| inner == jump);
+    let from_outside = |node: Node| match node {
+        Node::Stmt(jump) if goto_targets(jump).any(|label| labels.contains(label)) && !is_own(jump) => Some(jump.span),
+        _ => address(node),
+    };
     let by_label = || {
-        Node::Stmt(&function.body).find(|node| match node {
-            Node::Expr(expr) => {
-                matches!(&expr.kind, ExprKind::Query(text) if text.names().any(|name| labels.contains(name)))
-                    .then_some(expr.span)
-            }
-            Node::Stmt(jump) => (goto_targets(jump).any(|label| labels.contains(label))
-                && !stmt.span.contains(jump.span)
-                && !own.any_stmt(|inner| inner == jump))
-            .then_some(jump.span),
-        })
+        let outside =
+            Node::Stmt(&function.body).find(|node| from_outside(node).filter(|span| !stmt.span.contains(*span)));
+        outside.or_else(|| kept_address(stmt, &address))
     };
     outer_case(stmt).or_else(|| if labels.is_empty() { None } else { by_label() })
+}
+
+/// The first use of a label's address, or of a local table of them, other than in a `goto *`.
+fn kept_address(stmt: &Stmt, address: &dyn Fn(Node) -> Option<Span>) -> Option<Span> {
+    let (mut tables, mut kept) = (IndexSet::new(), None);
+    let is_local = |table: &Declarator| table.symbol.is_automatic();
+    Node::Stmt(stmt.as_loop().map_or(stmt, |looped| &looped.body)).walk(&mut |node| match node {
+        Node::Stmt(Stmt { kind: StmtKind::ComputedGoto(target), .. }) => !assigned_in(target).is_empty(),
+        Node::Stmt(Stmt { kind: StmtKind::Declaration(declaration), .. })
+            if node.find(address).is_some() && declaration.declarators.iter().all(is_local) =>
+        {
+            tables.extend(declaration.declared());
+            false
+        }
+        Node::Expr(expr) => {
+            let is_table = expr.as_symbol().is_some_and(|symbol| tables.contains(symbol));
+            kept = kept.or(address(node)).or(is_table.then_some(expr.span));
+            true
+        }
+        Node::Stmt(_) => true,
+    });
+    kept.or_else(|| Node::Stmt(stmt.as_loop()?.init.as_ref()?).find(address))
 }
 
 /// A loop's body as a statement that stands anywhere: each of its `continue`s jumps to its end.
@@ -160,6 +185,17 @@ pub fn assigned_in<'t>(node: impl Into<Node<'t>>) -> IndexSet<Symbol> {
         true
     });
     assigned
+}
+
+/// The variable that an assignment, `++` or `--` changes, and its new value before conversion to its type.
+pub fn as_update(expr: &Expr) -> Option<(&Symbol, Expr)> {
+    let (target, value) = match &expr.kind {
+        ExprKind::Assign(None, target, value) => (target, value.clone()),
+        ExprKind::Assign(Some(op), target, value) => (target, c::binary(*op, target.clone(), value.clone())),
+        ExprKind::Step { op, target, .. } => (target, c::binary(*op, target.clone(), c::int(1))),
+        _ => return None,
+    };
+    Some((target.as_symbol()?, value))
 }
 
 /// The variables that a loop steps, best first: those that its header steps and tests lead.
@@ -222,7 +258,12 @@ fn pragma_words(pragma: &Pragma) -> Vec<(String, String)> {
     words
 }
 
-fn marked_depth(pragma: &Pragma) -> Option<usize> {
+pub fn marks_loop(pragma: &Pragma) -> bool {
+    marked_depth(pragma).is_some()
+}
+
+/// How many nested loops a loop directive marks.
+pub fn marked_depth(pragma: &Pragma) -> Option<usize> {
     let words = pragma_words(pragma);
     let has = |names: &str| words.iter().skip(1).any(|(word, _)| is_listed(names, word));
     let marks_loop = match words.first()?.0.as_str() {
@@ -249,4 +290,12 @@ pub fn synchronizes(pragma: &Pragma) -> bool {
 /// Whether it is one of OpenMP's or OpenACC's, under which a variable may be shared, private or on a device.
 pub fn is_parallel(pragma: &Pragma) -> bool {
     pragma_words(pragma).first().is_some_and(|(tool, _)| is_listed("omp acc", tool))
+}
+
+/// Whether one thread reaches the loop under this directive, and the loop may use any variable in scope.
+pub fn is_entered_once(pragma: &Pragma) -> bool {
+    let words = pragma_words(pragma);
+    let starts_threads =
+        matches!(&words[..], [(tool, _), (word, _), ..] if tool == "omp" && is_listed("parallel simd", word));
+    starts_threads && words.iter().all(|(word, _)| word != "default")
 }

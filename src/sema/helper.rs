@@ -9,21 +9,30 @@ use super::library::{self, Callee, Errno};
 use super::{Context, flow};
 use crate::syntax::build as c;
 use crate::syntax::*;
+use indexmap::IndexMap;
 use itertools::Itertools;
 use std::cell::Cell;
-use std::collections::HashMap;
 
 const MOST_NODES: usize = 400;
 const MOST_STEPS: usize = 2000;
 const DEEPEST_CALL: usize = 8;
 
-/// An expression with the value and the effect on `errno` of `call`, and no other effect.
+/// An expression with the value and the effect on `errno` of `call`, and no other effect. A pure `({ })` serves
+/// as a call too.
 pub fn as_expression(call: &Expr, cx: &Context) -> Option<Expr> {
-    let ExprKind::Call(_, arguments) = &call.kind else { return None };
+    let evaluator = Evaluator { cx, steps: &Cell::new(0), depth: 0, site: call, result: &call.ty };
+    let arguments = match &call.kind {
+        ExprKind::Call(_, arguments) => arguments,
+        ExprKind::Statements(block) if Effects::of(call, cx).is_pure() => {
+            let own = flow::declared_in(call);
+            let outer = Node::Expr(call).symbols().into_iter().filter(|name| !own.contains(name));
+            return evaluator.statements(block, &outer.map(|name| (name.clone(), Some(c::name(&name)))).collect());
+        }
+        _ => return None,
+    };
     if !arguments.iter().all(|argument| Effects::of(argument, cx).is_pure()) {
         return None;
     }
-    let evaluator = Evaluator { cx, steps: &Cell::new(0), depth: 0, site: call, result: &call.ty };
     let arguments = arguments.iter().map(|argument| evaluator.argument(argument)).collect::<Option<Vec<_>>>()?;
     let value = evaluator.call(call, &arguments)?;
     let effects = Effects::of(&value, cx);
@@ -34,7 +43,7 @@ pub fn as_expression(call: &Expr, cx: &Context) -> Option<Expr> {
 }
 
 /// Each local's value, once it has one.
-type Values = HashMap<Symbol, Option<Expr>>;
+type Values = IndexMap<Symbol, Option<Expr>>;
 
 #[derive(Clone, Copy)]
 struct Evaluator<'a> {
@@ -133,7 +142,7 @@ impl Evaluator<'_> {
                 self.execute(then, &mut if_true, computed)?;
                 otherwise.iter().try_for_each(|arm| self.execute(arm, values, computed))?;
                 for (variable, value) in values {
-                    *value = match (if_true.remove(variable).flatten(), value.take()) {
+                    *value = match (if_true.swap_remove(variable).flatten(), value.take()) {
                         (Some(a), Some(b)) if a != b => {
                             Some(converted(c::conditional(condition.clone(), a, b), &variable.ty).filter(is_small)?)
                         }
@@ -149,19 +158,16 @@ impl Evaluator<'_> {
     }
 
     fn assign(&self, expr: &Expr, values: &mut Values, computed: &mut Vec<Expr>) -> Option<()> {
-        let (target, value) = match &expr.kind {
+        let (variable, value) = match &expr.kind {
             ExprKind::Binary(BinaryOp::Comma, first, second) => {
                 return [first, second].into_iter().try_for_each(|part| self.assign(part, values, computed));
             }
             ExprKind::Cast(_, unused) if unused.as_symbol().is_some_and(is_plain_local) => return Some(()),
             ExprKind::Cast(_, unused) if matches!(unused.kind, ExprKind::Literal(_)) => return Some(()),
-            ExprKind::Assign(None, target, value) => (target, value.clone()),
-            ExprKind::Assign(Some(op), target, value) => (target, c::binary(*op, target.clone(), value.clone())),
-            ExprKind::Step { op, target, .. } => (target, c::binary(*op, target.clone(), c::int(1))),
-            _ => return None,
+            _ => flow::as_update(expr)?,
         };
-        let value = converted(self.value(&value, values)?, &target.ty).filter(is_small)?;
-        *values.get_mut(target.as_symbol()?)? = Some(value.clone());
+        let value = converted(self.value(&value, values)?, &variable.ty).filter(is_small)?;
+        *values.get_mut(variable)? = Some(value.clone());
         computed.push(value);
         Some(())
     }
@@ -265,7 +271,7 @@ fn is_small(expr: &Expr) -> bool {
 }
 
 /// `value` as assignment to `ty` would leave it, if that can be written.
-fn converted(value: Expr, ty: &Type) -> Option<Expr> {
+pub fn converted(value: Expr, ty: &Type) -> Option<Expr> {
     let is_same = match (&value.ty.decayed().kind, &ty.kind) {
         (TypeKind::Pointer(from), TypeKind::Pointer(to)) => {
             from.kind == to.kind && from.qualifiers.volatile == to.qualifiers.volatile && to.kind != TypeKind::Other

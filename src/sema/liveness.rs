@@ -28,6 +28,14 @@ pub fn is_live_after(stmt: &Stmt, variable: &Symbol, within: &Stmt, live_at_end:
     analysis.after_target.unwrap_or(true)
 }
 
+/// Whether every path from the top of `within` to the statement with this span assigns `variable`.
+pub fn is_set_before(span: Span, variable: &Symbol, within: &Stmt) -> bool {
+    let mut analysis = Analysis { counts_reads: false, ..Analysis::new(variable, std::slice::from_ref(within), false) };
+    analysis.reader = Some(span);
+    let is_there = !span.is_none() && Node::Stmt(within).any_stmt(|stmt| stmt.span == span);
+    is_there && !analysis.stmt(within, false, Exits::all(false))
+}
+
 fn is_opaque(variable: &Symbol) -> bool {
     variable.escapes() || variable.attributes.cleanup || variable.ty.qualifiers.volatile
 }
@@ -57,12 +65,14 @@ struct Analysis<'a> {
     cases: Vec<(bool, bool)>,
     target: Option<Span>,
     after_target: Option<bool>,
+    /// A statement that counts as reading the variable.
+    reader: Option<Span>,
 }
 
 impl<'a> Analysis<'a> {
     fn new(variable: &'a Symbol, scope: &'a [Stmt], live_outside: bool) -> Self {
-        let (labels, cases, target, after_target) = Default::default();
-        Analysis { variable, scope, counts_reads: true, live_outside, labels, cases, target, after_target }
+        let (labels, cases, target, after_target, reader) = Default::default();
+        Analysis { variable, scope, counts_reads: true, live_outside, labels, cases, target, after_target, reader }
     }
 
     fn sequence(&mut self, stmts: &[Stmt], live: bool, exits: Exits) -> bool {
@@ -75,6 +85,7 @@ impl<'a> Analysis<'a> {
             self.after_target = Some(after || self.after_target == Some(true));
         }
         match &stmt.kind {
+            _ if self.reader == Some(stmt.span) => true,
             StmtKind::Empty | StmtKind::Nothing | StmtKind::Function(_) => live,
             StmtKind::Expr(expr) => self.expr(expr, live, exits),
             StmtKind::Declaration(declaration) => self.declaration(declaration, live, exits),
@@ -126,7 +137,9 @@ impl<'a> Analysis<'a> {
     fn at_label(&self, label: &Symbol) -> bool {
         self.labels.get(label).copied().unwrap_or_else(|| {
             let is_inside = self.scope.iter().any(|stmt| flow::labels_in(stmt).contains(label));
-            self.live_outside || is_inside && self.scope.iter().any(|stmt| self.may_read(stmt.into()))
+            self.live_outside
+                || self.reader.is_some()
+                || is_inside && self.scope.iter().any(|stmt| self.may_read(stmt.into()))
         })
     }
 

@@ -1,5 +1,6 @@
 //! What C code means: constants, effects, control flow and liveness.
 
+pub mod alias;
 pub mod constant;
 mod context;
 pub mod effects;

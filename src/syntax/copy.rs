@@ -3,8 +3,7 @@
 use super::*;
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::sema::flow;
-use indexmap::IndexSet;
-use std::collections::HashMap;
+use indexmap::{IndexMap, IndexSet};
 use std::rc::Rc;
 
 /// A statement that does what `stmt` does and can stand beside it, once [`share_statics`] has run.
@@ -29,11 +28,11 @@ pub fn copy_expr(expr: &Expr) -> Expr {
 }
 
 /// Replaces symbols wherever they are declared or used.
-pub fn rename(stmt: &mut Stmt, new: &HashMap<Symbol, Symbol>) {
+pub fn rename(stmt: &mut Stmt, new: &IndexMap<Symbol, Symbol>) {
     Renamer(new).stmt(stmt);
 }
 
-struct Renamer<'a>(&'a HashMap<Symbol, Symbol>);
+struct Renamer<'a>(&'a IndexMap<Symbol, Symbol>);
 
 impl Renamer<'_> {
     fn symbol(&self, symbol: &mut Symbol) {

@@ -1,0 +1,115 @@
+//! Constant bounds on how many times a loop runs.
+
+use super::counted::{Bound, Counted};
+use super::facts::{Facts, Range, as_extreme, see_through};
+use super::header::Start;
+use super::subject::Subject;
+use crate::sema::constant::int_value;
+use crate::sema::{Context, flow};
+use crate::syntax::build as c;
+use crate::syntax::*;
+
+/// The promises, and the values of the header's variables that are constants in all but name.
+pub fn settled(subject: &Subject) -> Facts {
+    let (cx, looped) = (subject.cx, &subject.looped);
+    let mut facts = Facts::promised(cx);
+    let header = looped.init.iter().map(Node::Stmt).chain(looped.condition.iter().chain(&looped.step).map(Node::Expr));
+    let assigned = flow::assigned_in(&cx.function.body);
+    for variable in
+        header.flat_map(Node::symbols).filter(|symbol| symbol.is_variable() && !symbol.ty.qualifiers.volatile)
+    {
+        let is_fixed = variable.ty.qualifiers.constant && !variable.attributes.aliased
+            || !variable.escapes() && !assigned.contains(&variable);
+        if let Some((value, ty)) = is_fixed.then(|| initial_value(&variable, cx)).flatten().zip(variable.ty.as_int()) {
+            facts.confine(&variable, facts.range(&c::convert(ty, see_through(&value, cx))));
+        }
+    }
+    facts
+}
+
+fn initial_value(variable: &Symbol, cx: &Context) -> Option<Expr> {
+    let within = |stmt: &Stmt| {
+        Node::Stmt(stmt).find(|node| {
+            let Node::Stmt(Stmt { kind: StmtKind::Declaration(declaration), .. }) = node else { return None };
+            match &declaration.declarators.iter().find(|declarator| declarator.symbol == *variable)?.initializer {
+                Some(Initializer::Expr(value)) => Some(value.clone()),
+                _ => None,
+            }
+        })
+    };
+    if variable.kind != SymbolKind::Variable(Storage::File) {
+        return within(&cx.function.body);
+    }
+    let declarations =
+        cx.unit.items_mentioning(&variable.name).into_iter().filter(|item| !cx.unit.items()[*item].is_function);
+    declarations.filter_map(|item| cx.unit.parse(item).ok()).find_map(|item| match &*item {
+        TopLevel::Declaration(stmt) => within(stmt),
+        TopLevel::Function { .. } => None,
+    })
+}
+
+/// The fewest and the most tests that pass, where the bounds are a bounded distance from the start.
+pub fn trip_count(subject: &Subject, counted: &Counted, facts: &Facts) -> Option<Range> {
+    let start = Start::of(&subject.looped, subject.cx).filter(|_| counted.is_exact)?;
+    let step = counted.induction.constant_step()?;
+    let count = |bound: &Bound| {
+        let [first, limit] =
+            [&bound.tested, &bound.limit].map(|side| Some(see_through(&start.at_entry(side)?, subject.cx)));
+        let (first, limit) = (first?, limit?);
+        let (low, high) = if bound.ty.is_none_or(|ty| !ty.is_unsigned()) {
+            difference(&limit, &first, facts)?
+        } else {
+            // An unsigned sum that wraps only lowers an upper bound.
+            (0, unsigned_excess(&limit, &first, facts).filter(|_| step > 0 && first.ty.as_int() == bound.ty)?)
+        };
+        let (near, far) = if step > 0 { (low, high) } else { (-high, -low) };
+        let tests = |distance: i128| ((distance - i128::from(bound.is_strict)).div_euclid(step.abs()) + 1).max(0);
+        Some((tests(near), tests(far)))
+    };
+    let counts: Vec<Option<Range>> = counted.bounds.iter().map(count).collect();
+    let least = counts.iter().map(|count| count.map_or(0, |(least, _)| least)).min()?;
+    Some((least, counts.into_iter().flatten().map(|(_, most)| most).min()?))
+}
+
+/// The range of `value - base` as a mathematical integer.
+fn difference(value: &Expr, base: &Expr, facts: &Facts) -> Option<Range> {
+    const FAR: i128 = 1 << 80;
+    let is_exact = |expr: &Expr| expr.ty.is_pointer() || expr.ty.as_int().is_some_and(|ty| !ty.is_unsigned());
+    let holds = |outer: &Expr, inner: &Expr| outer.ty.as_int().zip(inner.ty.as_int()).is_some_and(|(a, b)| a.holds(b));
+    let apart = |a: Range, b: Range| (a.0 - b.1, a.1 - b.0);
+    let negated = |(low, high): Range| (-high, -low);
+    let related = match (as_extreme(value), &value.kind, &base.kind) {
+        _ if value == base => Some((0, 0)),
+        (Some((is_least, a, b)), ..) if is_exact(value) => {
+            let [a, b] = [a, b].map(|side| difference(side, base, facts).unwrap_or((-FAR, FAR)));
+            Some(if is_least { (a.0.min(b.0), a.1.min(b.1)) } else { (a.0.max(b.0), a.1.max(b.1)) })
+        }
+        (_, ExprKind::Cast(_, inner), _) if holds(value, inner) => difference(inner, base, facts),
+        (_, _, ExprKind::Cast(_, inner)) if holds(base, inner) => difference(value, inner, facts),
+        (_, ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), left, right), _)
+            if is_exact(value) && int_value(right).is_some() || left == base && is_exact(value) =>
+        {
+            let added = facts.range(right).map(|range| if *op == BinaryOp::Add { negated(range) } else { range });
+            difference(left, base, facts).zip(added).map(|(rest, added)| apart(rest, added))
+        }
+        (_, _, ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub, _, right))
+            if is_exact(base) && int_value(right).is_some() =>
+        {
+            difference(base, value, facts).map(negated)
+        }
+        _ => None,
+    };
+    related.or_else(|| Some(apart(facts.range(value)?, facts.range(base)?)))
+}
+
+/// The most by which an unsigned `value` exceeds `base`, which has the same type.
+fn unsigned_excess(value: &Expr, base: &Expr, facts: &Facts) -> Option<i128> {
+    match (as_extreme(value), &value.kind) {
+        _ if value.ty.kind != base.ty.kind => None,
+        (Some((true, a, b)), _) => [a, b].into_iter().filter_map(|side| unsigned_excess(side, base, facts)).min(),
+        (_, ExprKind::Binary(BinaryOp::Add, left, right)) if left == base => {
+            facts.range(right).filter(|(low, _)| *low >= 0).map(|(_, high)| high)
+        }
+        _ => None,
+    }
+}
