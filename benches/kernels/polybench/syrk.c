@@ -1,0 +1,23 @@
+/* The lower triangle of C = alpha A A' + beta C */
+#include "bench.h"
+
+KERNEL void syrk(int n, int m, double alpha, double beta, double C[RESTRICT n][n], double A[RESTRICT n][m])
+{
+#pragma hlo interchange(j, k) tile(i: MC, j: NR64, k: KC) interchange(k_tile, i_tile, j_tile) \
+    unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(A: i_tile)
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j <= i; j++)
+            C[i][j] *= beta;
+        for (int k = 0; k < m; k++)
+            for (int j = 0; j <= i; j++)
+                C[i][j] += alpha * A[i][k] * A[j][k];
+    }
+}
+
+void run(void)
+{
+    int n = size(1200), m = size(1000);
+    void *C = checked(random_f64(n * n)), *A = random_f64(n * m);
+    while (timing())
+        syrk(n, m, 1.5, 1.2, C, A);
+}

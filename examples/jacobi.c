@@ -1,0 +1,33 @@
+/* Each Jacobi sweep streams both grids through the cache. Time tiling runs many sweeps on one patch instead.
+ * A point needs its neighbours from the sweep before, so the schedule numbers the sweeps (c0) and slides each one
+ * by a row (c1) and a column (c2). Every dependence then points forwards in all three loops, which can be tiled. */
+#include "example.h"
+
+enum { STEPS = 50 };
+
+void jacobi(int steps, int n, double A[n][n], double B[n][n])
+{
+#pragma hlo schedule("S0[t,i,j] -> [2*t, 2*t+i, 2*t+j]; S1[t,i,j] -> [2*t+1, 2*t+1+i, 2*t+1+j]") \
+    tile(c0: 32, c1: 16, c2: 256) vectorize(c2: 8)
+    for (int t = 0; t < steps; t++) {
+        for (int i = 1; i < n - 1; i++)
+            for (int j = 1; j < n - 1; j++)
+                B[i][j] = 0.25 * (A[i - 1][j] + A[i][j - 1] + A[i][j + 1] + A[i + 1][j]);
+        for (int i = 1; i < n - 1; i++)
+            for (int j = 1; j < n - 1; j++)
+                A[i][j] = 0.25 * (B[i - 1][j] + B[i][j - 1] + B[i][j + 1] + B[i + 1][j]);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    int n = size_argument(argc, argv, 3000);
+    size_t count = (size_t)n * n;
+    void *A = new_array(count), *B = new_array(count);
+    clock_t start = clock();
+    jacobi(STEPS, n, A, B);
+    report(start, A, count);
+    free(A);
+    free(B);
+    return 0;
+}
