@@ -5,6 +5,7 @@
 //!                                \---------> rewrite --------------/
 //! ```
 
+pub mod cli;
 pub mod diagnostics;
 pub mod driver;
 pub mod emit;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `hlo-pp` binary.
+
+fn main() -> std::process::ExitCode {
+    hlo_pp::cli::main()
+}

@@ -70,3 +70,13 @@ impl Diagnostic {
         self
     }
 }
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Remark => "remark",
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        }
+    }
+}

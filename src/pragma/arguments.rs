@@ -156,8 +156,10 @@ impl Call {
             [] => Ok(vec![(None, None)]),
             [_] => Ok(entries),
             [(Some(named), None), (None, Some(size))] => {
-                let separator = Span::new(named.span.end as usize, size.span.start as usize);
-                Err(self.malformed(self.span, "needs `:` between a loop and its size", "").fix(separator, ": "))
+                let Value::Expr(size) = &size.value else { return Err(self.malformed(size.span, "needs a size", "")) };
+                Err(self
+                    .malformed(self.span, "needs `:` between a loop and its size", "")
+                    .fix(self.span, format!("{}({named}: {size})", self.name)))
             }
             _ => match entries.iter().find_map(|(on, size)| size.filter(|_| on.is_none())) {
                 Some(size) => {

@@ -30,3 +30,9 @@ impl Defines {
         self.0.iter().rfind(|define| define.name == name).map(|define| define.value.as_bytes())
     }
 }
+
+impl std::fmt::Display for Define {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}={}", self.name, self.value)
+    }
+}
