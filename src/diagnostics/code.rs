@@ -89,6 +89,12 @@ codes! {
 
     // Expression and restructuring clauses.
 
+    /// The clause found code of the kind that it rewrites, but each such site has to stay as it is, for the reason
+    /// given. A clause counts as applied once it rewrites one site.
+    NoValidSite "no-valid-site" Warning,
+    /// The clause was applied elsewhere, but this site stays as written, for the reason given. Shown under `--remarks`.
+    SiteLeft "site-left" Remark,
+
     // The model and its legality check.
 
     /// The clause needs the loop's iterations to be known on entry, and they aren't: the loop can leave early, or its

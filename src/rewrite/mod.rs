@@ -1,9 +1,22 @@
 //! The clauses that rewrite the C tree site by site, with no model of its loops.
+//!
+//! Each rewrites every site where that is valid, leaves `Kept` code alone, and fails only if it rewrote none.
+
+mod bindings;
+mod expr;
+mod restructure;
+mod site;
+mod tally;
+mod walk;
+
+pub use restructure::{Flattening, NacTypes};
 
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::pragma::{ClauseKind, Edit, ExpressionClause, RestructureClause};
-use crate::sema::Context;
-use crate::syntax::Stmt;
+use crate::sema::{Context, library};
+use crate::source::Span;
+use crate::syntax::build as c;
+use crate::syntax::*;
 
 /// The steps of `flow`, each of which is applied where it can be.
 pub fn flow() -> Vec<ClauseKind> {
@@ -20,11 +33,70 @@ pub fn flow() -> Vec<ClauseKind> {
 }
 
 /// Applies the clause to an annotated statement or a function's body.
-pub fn expression(_clause: &ExpressionClause, _stmt: &mut Stmt, _cx: &Context) -> Result<(), Skip> {
-    Err(Diagnostic::new(Code::NothingToDo, "there is nothing to rewrite"))
+pub fn expression(clause: &ExpressionClause, stmt: &mut Stmt, cx: &Context) -> Result<(), Skip> {
+    keeping_lifetimes(stmt, |stmt| expr::apply(clause, stmt, cx))
 }
 
 /// Applies the clause to an annotated statement or a function's body.
-pub fn restructure(_clause: &RestructureClause, _stmt: &mut Stmt, _cx: &Context) -> Result<(), Skip> {
-    Err(Diagnostic::new(Code::NothingToDo, "there is nothing to rewrite"))
+pub fn restructure(clause: &RestructureClause, stmt: &mut Stmt, cx: &Context) -> Result<(), Skip> {
+    keeping_lifetimes(stmt, |stmt| restructure::apply(clause, stmt, None, cx))
+}
+
+/// Applies the clause to the declaration at `span`, which is an item of `block` or has been split into several.
+pub fn declaration(clause: &ClauseKind, block: &mut Stmt, span: Span, cx: &Context) -> Result<(), Skip> {
+    use RestructureClause::{Flatten, HoistDecls, RemoveUnused, SinkDecls};
+    if let ClauseKind::Restructure(clause @ (Flatten(_) | HoistDecls | SinkDecls | RemoveUnused)) = clause {
+        return restructure::apply(clause, block, Some(span), cx);
+    }
+    let nothing = |why| Diagnostic::new(Code::NothingToDo, why).label(span, "this is a declaration");
+    let gone = || nothing("an earlier clause has moved or removed the declaration");
+    let StmtKind::Block(items) = &mut block.kind else { return Err(gone()) };
+    let is_own = |item: &Stmt| span.contains(item.span);
+    let (first, last) = items.iter().position(is_own).zip(items.iter().rposition(is_own)).ok_or_else(gone)?;
+    let mut own = c::block(items[first..=last].to_vec()).at(span);
+    match clause {
+        ClauseKind::Expression(clause) => expr::apply(clause, &mut own, cx)?,
+        ClauseKind::Restructure(clause) => restructure::apply(clause, &mut own, None, cx)?,
+        _ => return Err(nothing("there is no loop")),
+    }
+    items.splice(first..=last, own.items().iter().cloned());
+    Ok(())
+}
+
+/// A compound literal lives to the end of its block, so a statement that holds one can't be put in a new block.
+fn keeping_lifetimes(stmt: &mut Stmt, apply: impl FnOnce(&mut Stmt) -> Result<(), Skip>) -> Result<(), Skip> {
+    let mut result = stmt.clone();
+    apply(&mut result)?;
+    if matches!((&stmt.kind, &result.kind), (StmtKind::Expr(_), StmtKind::Block(_))) && has_compound_literal(&*stmt) {
+        return Err(Diagnostic::new(
+            Code::NoValidSite,
+            "the new code needs a block, which would end a compound literal's life",
+        )
+        .label(stmt.span, "left as written")
+        .help("put the pragma on the enclosing block"));
+    }
+    *stmt = result;
+    Ok(())
+}
+
+fn has_compound_literal<'t>(node: impl Into<Node<'t>>) -> bool {
+    node.into().any_expr(|part| matches!(part.kind, ExprKind::CompoundLiteral(..)))
+}
+
+fn pragma_text(pragma: &Pragma) -> String {
+    format!("#pragma {}", String::from_utf8_lossy(&pragma.text).trim())
+}
+
+/// Whether another tool's pragma has this word.
+fn says(pragma: &Pragma, word: &str) -> bool {
+    let mut words = pragma.text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
+    !pragma.ours && words.any(|own| own == word.as_bytes())
+}
+
+/// `(void)f`, if replacing this call of `f` could otherwise draw a warning that `f` is unused.
+fn still_used(call: &Expr, cx: &Context) -> Option<Expr> {
+    let function = library::called_symbol(call)?;
+    let head = &cx.unit.definition(function)?.head;
+    let is_inline = ["inline", "__inline", "__inline__"].iter().any(|word| head.has_token(word));
+    (head.has_token("static") || !is_inline).then(|| c::discard(c::name(function)))
 }

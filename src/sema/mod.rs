@@ -8,5 +8,6 @@ pub mod flow;
 pub mod helper;
 pub mod library;
 pub mod liveness;
+pub mod range;
 
 pub use context::{Context, Promises};
