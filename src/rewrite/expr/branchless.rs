@@ -136,7 +136,8 @@ fn wrapping(arm: &Expr) -> Expr {
 }
 
 fn float_helper(stem: &str, ty: &Type, arguments: Vec<Expr>) -> Result<Expr, String> {
-    let size = ty.size().ok_or("the bits of a `long double`, or of this target's `double`, fill no integer type")?;
+    let size = ty.size().filter(|_| IntType::INT.bits() == 32);
+    let size = size.ok_or("no integer type is known to have the bits of this floating type on this target")?;
     Ok(c::helper(&format!("{stem}_f{}", size * 8), ty.clone(), arguments))
 }
 
