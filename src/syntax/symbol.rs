@@ -65,6 +65,21 @@ pub struct Attributes {
     pub system: bool,
 }
 
+impl Attributes {
+    pub fn union(self, other: Attributes) -> Attributes {
+        Attributes {
+            is_const: self.is_const || other.is_const,
+            is_pure: self.is_pure || other.is_pure,
+            no_return: self.no_return || other.no_return,
+            returns_twice: self.returns_twice || other.returns_twice,
+            cleanup: self.cleanup || other.cleanup,
+            thread_local: self.thread_local || other.thread_local,
+            aliased: self.aliased || other.aliased,
+            system: self.system || other.system,
+        }
+    }
+}
+
 impl Symbol {
     pub fn new(name: &str, ty: Type, kind: SymbolKind, span: Span, attributes: Attributes) -> Symbol {
         Symbol(Rc::new(SymbolData { name: name.into(), ty, kind, span, attributes, address_taken: Cell::new(false) }))

@@ -1,0 +1,78 @@
+//! Finds the variables that a pointer, a nested function or an `asm` may reach, and sets their `address_taken`.
+
+use crate::source::Span;
+use crate::syntax::*;
+
+/// What becomes of an expression.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    /// Its value is taken, so an array becomes a pointer.
+    Value,
+    /// As `Value`, where a type that is `Other` may prove to be an array, as `va_list` is on x86-64.
+    Argument,
+    /// Only a part of it, or its size, is wanted.
+    Place,
+    Address,
+}
+
+pub fn mark_taken_addresses(item: &Stmt) {
+    match &item.kind {
+        StmtKind::Function(function) => Marker { nested_function: None }.stmt(&function.body),
+        _ => Marker { nested_function: None }.stmt(item),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Marker {
+    nested_function: Option<Span>,
+}
+
+impl Marker {
+    fn stmt(self, stmt: &Stmt) {
+        match &stmt.kind {
+            StmtKind::Verbatim(_) => self.children(stmt.into(), Use::Address),
+            StmtKind::Function(function) => {
+                Marker { nested_function: Some(function.span) }.children(stmt.into(), Use::Value);
+            }
+            _ => self.children(stmt.into(), Use::Value),
+        }
+    }
+
+    fn children(self, node: Node, used: Use) {
+        node.for_each_child(&mut |child| match child {
+            Node::Stmt(stmt) => self.stmt(stmt),
+            Node::Expr(expr) => self.expr(expr, used),
+        });
+    }
+
+    fn expr(self, expr: &Expr, used: Use) {
+        let is_other = expr.ty.kind == TypeKind::Other;
+        let is_taken = match used {
+            Use::Value => expr.ty.is_array() || (is_other && matches!(expr.kind, ExprKind::Member { .. })),
+            Use::Argument => expr.ty.is_array() || is_other,
+            Use::Place => false,
+            Use::Address => true,
+        };
+        let whole = if is_taken { Use::Address } else { Use::Place };
+        match &expr.kind {
+            ExprKind::Name(symbol) => {
+                let is_captured = self.nested_function.is_some_and(|function| !function.contains(symbol.span));
+                if symbol.is_variable() && (is_taken || is_captured) {
+                    symbol.address_taken.set(true);
+                }
+            }
+            ExprKind::Unary(UnaryOp::AddressOf, operand) => self.expr(operand, Use::Address),
+            ExprKind::Unary(UnaryOp::Real | UnaryOp::Imag, base) | ExprKind::Member { base, arrow: false, .. } => {
+                self.expr(base, whole);
+            }
+            ExprKind::Index(base, index) if base.ty.is_array() || base.ty.kind == TypeKind::Other => {
+                self.expr(base, whole);
+                self.expr(index, Use::Value);
+            }
+            ExprKind::Query(_) => self.children(expr.into(), Use::Place),
+            ExprKind::Special(_) if is_taken => self.children(expr.into(), Use::Address),
+            ExprKind::Call(..) | ExprKind::Special(_) => self.children(expr.into(), Use::Argument),
+            _ => self.children(expr.into(), Use::Value),
+        }
+    }
+}
