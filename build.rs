@@ -12,6 +12,7 @@ fn main() {
         .emit_rerun_directives(true)
         .process()
         .expect("the grammars have no conflicts");
+    println!("cargo::rerun-if-changed=grammar");
     link_isl();
 }
 

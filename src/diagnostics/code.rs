@@ -31,6 +31,9 @@ macro_rules! codes {
 codes! {
     // The input and the pragma line.
 
+    /// A function or a declaration is not C that hlo-pp can read, so its pragmas are skipped and its text passes through
+    /// unchanged. Check that the input was preprocessed (`cc -E`), and that the compiler accepts it.
+    SyntaxError "syntax-error" Warning,
     /// The command line is wrong. `hlo-pp --help` lists the options.
     BadOption "bad-option" Error,
     /// A file could not be read or written, or a program could not be run. The message has the system's reason.

@@ -62,7 +62,10 @@ fn type_of(kind: &ExprKind) -> Option<Type> {
             let record = if *arrow { element(base) } else { Some(base.ty.clone()) };
             record.and_then(|record| Some(record.as_record()?.field(field)?.0.qualified(record.qualifiers)))
         }
-        ExprKind::Statements(block) => { let last = block.items().iter().rfind(|item| !matches!(item.kind, StmtKind::Nothing)); Some(last.map_or_else(Type::void, value_type)) }
+        ExprKind::Statements(block) => {
+            let last = block.items().iter().rfind(|item| !matches!(item.kind, StmtKind::Nothing));
+            Some(last.map_or_else(Type::void, value_type))
+        }
     };
     Some(known.unwrap_or_else(Type::other))
 }

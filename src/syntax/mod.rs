@@ -2,7 +2,11 @@
 
 pub mod build;
 pub mod copy;
+mod file_scope;
+pub mod lexer;
+mod parse;
 pub mod print;
+mod skim;
 mod symbol;
 mod tree;
 mod types;

@@ -81,7 +81,13 @@ impl<'s> Skimmer<'s> {
                     return Some(token.span.start);
                 }
                 Kind::Attribute | Kind::Alignas | Kind::Asm | Kind::StaticAssert => self.skip_arguments(),
-                Kind::Name | Kind::TypeWord | Kind::Qualifier | Kind::Storage | Kind::Record | Kind::Enum | Kind::Typeof
+                Kind::Name
+                | Kind::TypeWord
+                | Kind::Qualifier
+                | Kind::Storage
+                | Kind::Record
+                | Kind::Enum
+                | Kind::Typeof
                     if is_old_style =>
                 {
                     return self.old_style_rest();

@@ -27,8 +27,15 @@ impl Parser<'_> {
                 "returns_twice" => attributes.returns_twice = true,
                 "cleanup" => attributes.cleanup = true,
                 "alias" | "weak" | "weakref" | "ifunc" | "weak_import" => attributes.aliased = true,
-                "vector_size" | "ext_vector_type" | "neon_vector_type" | "neon_polyvector_type" | "matrix_type"
-                | "mode" | "address_space" | "hardbool" | "altivec" => said.changes_type = true,
+                "vector_size"
+                | "ext_vector_type"
+                | "neon_vector_type"
+                | "neon_polyvector_type"
+                | "matrix_type"
+                | "mode"
+                | "address_space"
+                | "hardbool"
+                | "altivec" => said.changes_type = true,
                 "may_alias" => said.changes_access = true,
                 "aligned" => said.changes_access |= self.spelling(at + 2) == "1",
                 "overloadable" => said.is_overloaded = true,

@@ -10,9 +10,25 @@ pub fn type_named(name: &[u8]) -> Option<Type> {
         b"bool" => Some(IntType::unsigned(Rank::Bool).into()),
         b"__int128_t" => Some(IntType::signed(Rank::Int128).into()),
         b"__uint128_t" => Some(IntType::unsigned(Rank::Int128).into()),
-        b"__builtin_va_list" | b"__builtin_ms_va_list" | b"__builtin_sysv_va_list" | b"_Float16" | b"_Float32"
-        | b"_Float64" | b"_Float128" | b"_Float32x" | b"_Float64x" | b"_Float128x" | b"__float80" | b"__float128"
-        | b"__ibm128" | b"__ieee128" | b"__fp16" | b"__bf16" | b"__mfp8" | b"_Decimal32" | b"_Decimal64"
+        b"__builtin_va_list"
+        | b"__builtin_ms_va_list"
+        | b"__builtin_sysv_va_list"
+        | b"_Float16"
+        | b"_Float32"
+        | b"_Float64"
+        | b"_Float128"
+        | b"_Float32x"
+        | b"_Float64x"
+        | b"_Float128x"
+        | b"__float80"
+        | b"__float128"
+        | b"__ibm128"
+        | b"__ieee128"
+        | b"__fp16"
+        | b"__bf16"
+        | b"__mfp8"
+        | b"_Decimal32"
+        | b"_Decimal64"
         | b"_Decimal128" => Some(Type::other()),
         _ => is_arm_vector(name).then(Type::other),
     }
@@ -21,7 +37,8 @@ pub fn type_named(name: &[u8]) -> Option<Type> {
 /// `__Int8x8_t`, `__SVFloat32_t`, `__builtin_aarch64_simd_oi` and their kin.
 fn is_arm_vector(name: &[u8]) -> bool {
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix.as_bytes()));
-    let families = ["__Int", "__Uint", "__Float", "__Poly", "__Bfloat", "__SV", "__clang_sv", "__simd64_", "__simd128_"];
+    let families =
+        ["__Int", "__Uint", "__Float", "__Poly", "__Bfloat", "__SV", "__clang_sv", "__simd64_", "__simd128_"];
     (name.ends_with(b"_t") && starts(&families)) || (starts(&["__builtin_aarch64_simd_"]) && name.len() <= 28)
 }
 
@@ -64,11 +81,15 @@ fn result_type(name: &str) -> Option<Type> {
         "bswap32" => IntType::with_bits(32).to_unsigned().into(),
         "bswap64" => IntType::wide().to_unsigned().into(),
         "strlen" | "object_size" | "dynamic_object_size" => IntType::size().into(),
-        "alloca" | "malloc" | "calloc" | "memcpy" | "memmove" | "memset" | "assume_aligned" => Type::void().pointer_to(),
+        "alloca" | "malloc" | "calloc" | "memcpy" | "memmove" | "memset" | "assume_aligned" => {
+            Type::void().pointer_to()
+        }
         "prefetch" | "unreachable" | "trap" | "abort" | "free" | "assume" | "va_start" | "va_end" | "va_copy" => {
             Type::void()
         }
-        _ if matches!(name.trim_end_matches('l'), "clz" | "ctz" | "clrsb" | "ffs" | "parity" | "popcount") => Type::int(),
+        _ if matches!(name.trim_end_matches('l'), "clz" | "ctz" | "clrsb" | "ffs" | "parity" | "popcount") => {
+            Type::int()
+        }
         _ if is_real(name) => FloatType::Double.into(),
         _ if name.strip_suffix('f').is_some_and(is_real) => FloatType::Float.into(),
         _ if name.strip_suffix('l').is_some_and(is_real) => FloatType::LongDouble.into(),
@@ -82,10 +103,12 @@ pub fn generic_result(name: &str, arguments: &[Expr]) -> Option<Type> {
     if name != "__builtin_tgmath" {
         return None;
     }
-    let result = |function: &Expr| if let TypeKind::Function(ty) = &function.ty.kind { Some(ty.kind.clone()) } else { None };
+    let result =
+        |function: &Expr| if let TypeKind::Function(ty) = &function.ty.kind { Some(ty.kind.clone()) } else { None };
     let results: Vec<_> = arguments.iter().map_while(result).collect();
     let real = |value: &Expr| value.ty.as_float().or(value.ty.as_int().map(|_| FloatType::Double));
     let chosen = arguments[results.len()..].iter().map(real).all_equal_value().ok()??;
-    let follows_argument = [FloatType::Float, FloatType::Double].iter().all(|ty| results.contains(&TypeKind::Float(*ty)));
+    let follows_argument =
+        [FloatType::Float, FloatType::Double].iter().all(|ty| results.contains(&TypeKind::Float(*ty)));
     follows_argument.then(|| chosen.into())
 }

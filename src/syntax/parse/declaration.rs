@@ -52,7 +52,11 @@ impl<'f> Parser<'f> {
         Declaring { specifiers, earlier, shape, symbol }
     }
 
-    pub(super) fn initialize(&self, so_far: Declaring, initializer: Option<Initializer>) -> (Specifiers, Vec<Declarator>) {
+    pub(super) fn initialize(
+        &self,
+        so_far: Declaring,
+        initializer: Option<Initializer>,
+    ) -> (Specifiers, Vec<Declarator>) {
         let Declaring { specifiers, mut earlier, shape, symbol } = so_far;
         let symbol = symbol.unwrap_or_else(|| {
             let (stated, said) = self.derive(&specifiers, &shape);
@@ -95,7 +99,8 @@ impl<'f> Parser<'f> {
             Some(Class::Register) => SymbolKind::Variable(Storage::Register),
             Some(Class::Auto) | None => SymbolKind::Variable(Storage::Automatic),
         };
-        let is_defined_here = !matches!(self.tokens.kind(self.cursor.get()), Kind::Semicolon | Kind::Comma | Kind::Equals);
+        let is_defined_here =
+            !matches!(self.tokens.kind(self.cursor.get()), Kind::Semicolon | Kind::Comma | Kind::Equals);
         if is_file_scope {
             // Under gnu89's rules, an `extern inline` body is only for inlining.
             let is_extern_inline = is_defined_here && specifiers.is_inline && specifiers.class == Some(Class::Extern);
@@ -189,7 +194,9 @@ impl<'f> Parser<'f> {
             let is_declared = self.scopes.borrow().is_in_innermost(Key::Ordinary(self.spelling(name)));
             match is_declared.then(|| self.resolve(name)).flatten() {
                 Some(symbol) => self.bind_declared(name, symbol),
-                None => self.introduce(name, Type::int(), SymbolKind::Variable(Storage::Parameter), Attributes::default()),
+                None => {
+                    self.introduce(name, Type::int(), SymbolKind::Variable(Storage::Parameter), Attributes::default())
+                }
             }
         });
         let parameters = declared.into_iter().map(|parameter| parameter.symbol).chain(old_style).collect();

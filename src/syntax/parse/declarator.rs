@@ -139,7 +139,9 @@ impl<'f> Parser<'f> {
         }
         if derivation_count(&ty) + shape.derivations.len() > DERIVATION_LIMIT {
             let message = format!("this type has more than {DERIVATION_LIMIT} levels of pointers and arrays");
-            self.fail(|| Diagnostic::new(Code::LimitExceeded, message).label(self.tokens.span(tokens), "declared here"));
+            self.fail(|| {
+                Diagnostic::new(Code::LimitExceeded, message).label(self.tokens.span(tokens), "declared here")
+            });
             return (ty, said);
         }
         for derivation in shape.derivations.iter().rev() {

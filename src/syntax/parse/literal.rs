@@ -44,7 +44,8 @@ fn integer_type(value: i128, suffix: &str, is_decimal: bool) -> Option<IntType> 
         "ll" => &[Rank::LongLong],
         _ => return None,
     };
-    let is_allowed = |ty: &IntType| if without_u.is_some() { ty.is_unsigned() } else { !(is_decimal && ty.is_unsigned()) };
+    let is_allowed =
+        |ty: &IntType| if without_u.is_some() { ty.is_unsigned() } else { !(is_decimal && ty.is_unsigned()) };
     let candidates = ranks.iter().flat_map(|&rank| [IntType::signed(rank), IntType::unsigned(rank)]);
     candidates.filter(is_allowed).find(|ty| value <= ty.range().1)
 }

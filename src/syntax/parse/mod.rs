@@ -32,7 +32,10 @@ use std::ops::Range;
 use std::rc::Rc;
 use tokens::Tokens;
 
-lalrpop_mod!(#[allow(clippy::all)] c);
+lalrpop_mod!(
+    #[allow(clippy::all)]
+    c
+);
 
 /// How deep statements and expressions may nest, together, so that any walk of the tree can recurse.
 pub const DEPTH_LIMIT: u32 = 25_000;

@@ -82,7 +82,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn anonymous_member(&self, specifiers: &Specifiers) -> Vec<Field> {
-        let has_keyword = self.tokens.outermost(specifiers.tokens.clone()).any(|at| self.tokens.kind(at) == Kind::Record);
+        let has_keyword =
+            self.tokens.outermost(specifiers.tokens.clone()).any(|at| self.tokens.kind(at) == Kind::Record);
         let is_member = has_keyword && specifiers.base.as_record().is_some_and(|record| record.0.tag.is_none());
         is_member.then(|| Field { name: None, ty: specifiers.base.clone() }).into_iter().collect()
     }
@@ -101,7 +102,8 @@ impl Parser<'_> {
 
     pub(super) fn begin_enumeration(&self, first_name: usize) -> Enumeration {
         let brace = self.tokens.visible(0..first_name).next_back().unwrap_or(first_name);
-        let has_fixed_type = self.tokens.is_hidden(brace - 1) && matches!(self.tokens.kind(brace - 1), Kind::TypeWord | Kind::Name);
+        let has_fixed_type =
+            self.tokens.is_hidden(brace - 1) && matches!(self.tokens.kind(brace - 1), Kind::TypeWord | Kind::Name);
         Enumeration { next_value: Some(0), next_type: Type::int(), has_fixed_type }
     }
 
@@ -125,7 +127,9 @@ fn fits_int(value: &Expr) -> bool {
     match &value.kind {
         _ if value.ty.promoted() == Type::int() => true,
         ExprKind::Query(_) => true,
-        ExprKind::Binary(BinaryOp::Add | BinaryOp::Mul | BinaryOp::Div, left, right) => fits_int(left) && fits_int(right),
+        ExprKind::Binary(BinaryOp::Add | BinaryOp::Mul | BinaryOp::Div, left, right) => {
+            fits_int(left) && fits_int(right)
+        }
         ExprKind::Binary(BinaryOp::Sub, left, right) => fits_int(left) && constant::int_value(right) == Some(1),
         _ => false,
     }

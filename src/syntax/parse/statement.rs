@@ -50,7 +50,14 @@ impl Parser<'_> {
         step: Option<Expr>,
         body: Stmt,
     ) -> StmtKind {
-        self.leaving_scope(StmtKind::Loop(Box::new(Loop { form, init, condition, step, body, naming: Naming::Iterator })))
+        self.leaving_scope(StmtKind::Loop(Box::new(Loop {
+            form,
+            init,
+            condition,
+            step,
+            body,
+            naming: Naming::Iterator,
+        })))
     }
 
     /// A label comes as an item of its own, and takes in the statement after it here.

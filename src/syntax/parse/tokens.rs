@@ -43,7 +43,8 @@ impl<'s> Tokens<'s> {
     }
 
     fn new(bytes: &'s [u8], tokens: impl Iterator<Item = Token>) -> Result<Tokens<'s>, Skip> {
-        let entry = |(at, token): (usize, Token)| Entry { token, last: at as u32, is_hidden: false, attribute_depth: 0 };
+        let entry =
+            |(at, token): (usize, Token)| Entry { token, last: at as u32, is_hidden: false, attribute_depth: 0 };
         let mut tokens = Tokens { bytes, entries: tokens.enumerate().map(entry).collect() };
         tokens.match_brackets()?;
         let mut at = 0;
