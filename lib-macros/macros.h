@@ -23,6 +23,18 @@
     (__extension__({ __typeof__((a) + 0) x = (a), mask = -(__typeof__(x))(x < 1); \
                      (__typeof__(x))((x ^ mask) + 0ULL - mask); }))
 
+/* The smaller of a and b. */
+static __inline__ long long hlo_min(long long a, long long b) { return a < b ? a : b; }
+
+/* The larger of a and b. */
+static __inline__ long long hlo_max(long long a, long long b) { return a > b ? a : b; }
+
+/* a / b rounded down, for b > 0. */
+static __inline__ long long hlo_floor_div(long long a, long long b) { return a / b - (a % b < 0); }
+
+/* a / b rounded up, for b > 0. */
+static __inline__ long long hlo_ceil_div(long long a, long long b) { return a / b + (a % b > 0); }
+
 /* The upper 64 bits of a 128-bit product, for compilers with no 128-bit type. */
 static __inline__ unsigned long long hlo_mulhi_u64(unsigned long long a, unsigned long long b)
 {
