@@ -29,6 +29,7 @@ pub struct CommandLine {
     /// The compiler, after any wrappers.
     pub program: Vec<OsString>,
     pub arguments: Vec<Argument>,
+    pub has_response_file: bool,
 }
 
 /// A flag with its value, or an input.
@@ -78,6 +79,7 @@ impl CommandLine {
             !is_input && !matches!(word.as_bytes(), [b'-' | b'@', ..])
         };
         let (program, rest) = words.split_at(1 + words[1..].iter().take_while(is_program).count());
+        let has_response_file = rest.iter().any(|word| word.as_bytes().starts_with(b"@"));
         let mut rest = expand_response_files(rest, directory).into_iter();
         let (mut arguments, mut language) = (Vec::new(), None);
         while let Some(word) = rest.next() {
@@ -94,7 +96,7 @@ impl CommandLine {
             }
             arguments.push(argument);
         }
-        CommandLine { program: program.into(), arguments }
+        CommandLine { program: program.into(), arguments, has_response_file }
     }
 
     /// The command that writes `file`, preprocessed, to standard output, and writes nothing else.
@@ -109,6 +111,16 @@ impl CommandLine {
         command
     }
 
+    /// Whether a flag matches one of these patterns.
+    pub fn has_flag(&self, patterns: &str) -> bool {
+        self.arguments.iter().any(|argument| is_among(&argument.words[0], patterns))
+    }
+
+    /// The last one given.
+    pub fn value(&self, flag: &str) -> Option<&OsStr> {
+        self.arguments.iter().rev().find_map(|argument| argument.value(flag))
+    }
+
     pub fn words_for<'a>(&'a self, roles: &'a [Role]) -> impl Iterator<Item = &'a OsString> {
         self.arguments.iter().filter(|argument| roles.contains(&argument.role)).flat_map(|argument| &argument.words)
     }
@@ -116,7 +128,7 @@ impl CommandLine {
 
 impl Argument {
     /// Of `-o x`, `-ox` or `--output=x`.
-    pub fn value(&self, flag: &str) -> Option<&OsStr> {
+    fn value(&self, flag: &str) -> Option<&OsStr> {
         match self.words[0].as_bytes().strip_prefix(flag.as_bytes())? {
             [] => self.words.get(1).map(OsString::as_os_str),
             [b'=', value @ ..] if flag.starts_with("--") => Some(OsStr::from_bytes(value)),
@@ -128,6 +140,7 @@ impl Argument {
 fn role_of(word: &OsStr, language: Option<Language>) -> Role {
     if !matches!(word.as_bytes(), [b'-', _, ..]) {
         return Role::Input(language.unwrap_or(match Path::new(word).extension() {
+            None if word == "-" => Language::C,
             Some(extension) if extension == "c" => Language::C,
             Some(extension) if extension == "i" => Language::PreprocessedC,
             Some(extension) if is_among(extension, "h s S sx cc cpp cxx C m") => Language::OtherSource,

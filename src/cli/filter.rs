@@ -27,7 +27,7 @@ pub fn run(arguments: &Arguments, session: &mut Session) -> Result<(), Skip> {
     }
     let input = Input::preprocessed(arguments.file.as_deref().unwrap_or("-".as_ref()))?;
     if session.has_work(&input) {
-        output::write(arguments.destination(), &session.filter(&input).output)
+        output::write(arguments.destination(), &session.filter(&input)?.output)
     } else {
         output::write(arguments.destination(), input.source.bytes())
     }

@@ -55,13 +55,6 @@ pub fn run(arguments: &Arguments, session: &mut Session) -> Result<(), Skip> {
 }
 
 fn without_markers(source: &Source, span: Span) -> Vec<u8> {
-    let bytes = &source.bytes()[span.range()];
-    let (mut text, mut from) = (Vec::new(), 0);
-    for line in directive::lines(bytes) {
-        if matches!(Directive::read(&bytes[line.clone()]), Directive::Marker { .. } | Directive::Macro { .. }) {
-            text.extend(&bytes[from..line.start]);
-            from = (line.end + 1).min(bytes.len());
-        }
-    }
-    [&text, &bytes[from..]].concat()
+    let is_noise = |line: Directive| matches!(line, Directive::Marker { .. } | Directive::Macro { .. });
+    directive::without(&source.bytes()[span.range()], is_noise, b"")
 }

@@ -37,6 +37,10 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    pub fn has_flags(&self) -> bool {
+        self.compile_commands.is_some() || !self.compiler.is_empty()
+    }
+
     pub fn load(&self, session: &Session) -> Result<Input, Skip> {
         let bytes = read(&self.file)?;
         let is_named_c = self.file.extension().is_some_and(|extension| extension == "c" || extension == "h");

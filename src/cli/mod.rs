@@ -1,15 +1,19 @@
 //! The command line: one file per command. Whatever goes wrong ends in a diagnostic and a failing status.
 
+mod cc;
 mod compiler;
 mod database;
+mod diff;
 mod explain;
 mod filter;
 mod funcs;
 mod input;
+mod manual;
 mod options;
 mod output;
 mod parse;
 mod session;
+mod tune;
 
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use clap::error::ErrorKind;
@@ -48,6 +52,11 @@ fn dispatch(cli: &Cli, session: &mut Session) -> Result<(), Skip> {
         Some(_) if cli.filter.is_given() => {
             Err(Diagnostic::new(Code::BadOption, "a command takes its file and its arguments after its name"))
         }
+        Some(Command::Cc(arguments)) => cc::run(arguments, session),
+        Some(Command::Diff(arguments)) => diff::run(arguments, session),
+        Some(Command::Tune(arguments)) => tune::run(arguments, session),
+        Some(Command::Man) => manual::man(),
+        Some(Command::Completions { shell }) => manual::completions(*shell),
         Some(Command::Explain(arguments)) => explain::run(arguments),
         Some(Command::Parse(arguments)) => parse::run(arguments, session),
         Some(Command::Funcs(arguments)) => funcs::run(arguments, session),

@@ -1,6 +1,6 @@
 //! The command line's shape. Its comments are the help text, the man page and the completions.
 
-use super::{explain, filter, funcs, input};
+use super::{cc, explain, filter, funcs, input, tune};
 use crate::diagnostics::Format;
 use crate::driver;
 use crate::pragma::{Define, Defines};
@@ -28,12 +28,25 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Run a compiler, filtering the sources that have pragmas: `make CC="hlo-pp cc gcc"`
+    Cc(cc::Arguments),
+    /// Print each annotated region before and after
+    Diff(input::Arguments),
+    /// Search `?` sizes and listed choices by measurement, and print the winning pragma
+    Tune(tune::Arguments),
     /// Print a clause's manual entry or a diagnostic's long form
     Explain(explain::Arguments),
     /// Parse every declaration and function, and report what can't be read
     Parse(input::Arguments),
     /// List function definitions, or extract some
     Funcs(funcs::Arguments),
+    /// Print the man page
+    Man,
+    /// Print a shell's completion script
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
 }
 
 /// The options that every command takes.

@@ -57,6 +57,10 @@ codes! {
     /// The matrix of `nonsingular` has determinant 0, so it would give different iterations the same number.
     /// Its rows must be linearly independent.
     SingularMatrix "singular-matrix" Error,
+    /// `hlo-pp tune` found nothing to compare. The program must build through hlo-pp and run with no pragmas, and at
+    /// least one variant must be applied, run and print the same. The progress lines say why each was rejected. If
+    /// floating-point output differs, build with `-ffp-contract=off`, or print fewer digits.
+    NoVariant "no-variant" Error,
     /// A clause names a loop or a statement that the nest doesn't have at that point. Loops are named by their
     /// iterator or by `id(name)`; `tile` adds `i_tile`, and a fused or coalesced loop keeps the first one's name.
     UnknownLoop "unknown-loop" Error,

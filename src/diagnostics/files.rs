@@ -118,6 +118,13 @@ impl Place {
         self.file.text.position(self.range.end)
     }
 
+    /// The whole lines that it touches.
+    pub fn lines(&self) -> &str {
+        let text = &self.file.text;
+        let line = |offset| text.line_range(text.line_index(offset)).unwrap_or_default();
+        &text.shown[line(self.range.start).start..line(self.range.end).end]
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.file.text.bytes[self.range.clone()]
     }

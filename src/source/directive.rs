@@ -147,3 +147,15 @@ pub fn lines(bytes: &[u8]) -> Vec<Range<usize>> {
     }
     found
 }
+
+/// The text with `replacement` for each directive line that is `unwanted`, and for its newline.
+pub fn without(bytes: &[u8], unwanted: impl Fn(Directive) -> bool, replacement: &[u8]) -> Vec<u8> {
+    let (mut text, mut from) = (Vec::with_capacity(bytes.len()), 0);
+    for line in lines(bytes).into_iter().filter(|line| unwanted(Directive::read(&bytes[line.clone()]))) {
+        text.extend_from_slice(&bytes[from..line.start]);
+        text.extend_from_slice(replacement);
+        from = memchr(b'\n', &bytes[line.end..]).map_or(bytes.len(), |gap| line.end + gap + 1);
+    }
+    text.extend_from_slice(&bytes[from..]);
+    text
+}
