@@ -1,0 +1,127 @@
+//! A generated nest with its pragma: a tree of lines, so that it can be printed twice and cut down.
+
+use std::fmt::Write;
+
+/// These enclose each access to an array, which the untransformed twin reports to the harness.
+pub const OPEN: char = '«';
+pub const CLOSE: char = '»';
+
+#[derive(Clone)]
+pub enum Item {
+    Line(String),
+    /// `head { items } tail`
+    Block(String, Vec<Item>, String),
+}
+
+/// The element types of the arrays `a`, `b` and `c`, which a batch's kernels share.
+#[derive(Clone, Copy)]
+pub struct Types(pub [&'static str; 3]);
+
+#[derive(Clone, Default)]
+pub struct Kernel {
+    /// Those after the sizes, each with its argument.
+    pub parameters: Vec<(String, String)>,
+    pub before: Vec<String>,
+    pub clauses: Vec<String>,
+    /// The statements under the pragma.
+    pub nest: Vec<Item>,
+    pub after: Vec<String>,
+    /// The greatest size that keeps it inside the arrays.
+    pub limit: usize,
+    pub may_overlap: bool,
+    pub takes_negative: bool,
+    pub takes_short_rows: bool,
+    /// Whether its clauses keep every dependence, where enumeration has shown that.
+    pub is_legal: Option<bool>,
+}
+
+impl Types {
+    pub fn is_float(self, array: usize) -> bool {
+        matches!(self.0[array], "float" | "double")
+    }
+
+    pub fn are_same(self) -> bool {
+        self.0.iter().all(|ty| *ty == self.0[0])
+    }
+}
+
+impl Kernel {
+    /// The function, its twin, and the two entry points `twin_N` and `transformed_N`.
+    pub fn with_twin(&self, index: usize) -> String {
+        let plain = self.function(&format!("kernel_{index}"), true).replace([OPEN, CLOSE], "");
+        let mut text = plain + &noting_accesses(&self.function(&format!("plain_{index}"), false));
+        let arguments: String = self.parameters.iter().map(|(_, argument)| format!(", {argument}")).collect();
+        for (entry, function) in [("transformed", "kernel"), ("twin", "plain")] {
+            let call = format!("{function}_{index}(s, s->n, s->m, s->p, s->lda, s->flag, s->base{arguments})");
+            writeln!(text, "static void {entry}_{index}(struct call *s) {{ {call}; }}").expect("a string grows");
+        }
+        text
+    }
+
+    pub fn alone(&self) -> String {
+        self.function("kernel", true).replace([OPEN, CLOSE], "")
+    }
+
+    pub fn table_row(&self, index: usize) -> String {
+        let [overlap, negative, short] = [self.may_overlap, self.takes_negative, self.takes_short_rows].map(u8::from);
+        format!("{{twin_{index}, transformed_{index}, {}, {overlap}, {negative}, {short}}},\n", self.limit)
+    }
+
+    fn function(&self, name: &str, has_pragmas: bool) -> String {
+        let parameters: String = self.parameters.iter().map(|(parameter, _)| format!(", {parameter}")).collect();
+        let sizes = "struct call *s, int n, int m, int p, int lda, int flag, int base";
+        let lines = |lines: &[String]| lines.iter().cloned().map(Item::Line).collect::<Vec<_>>();
+        let pragma = Item::Line(format!("#pragma hlo {}", self.clauses.join(" ")));
+        let body = [lines(&self.before), vec![pragma], self.nest.clone(), lines(&self.after)].concat();
+        let mut text = String::new();
+        Item::Block(format!("void {name}({sizes}{parameters})"), body, String::new()).print(0, has_pragmas, &mut text);
+        text
+    }
+
+    /// Every kernel that lacks one clause, statement or enclosing construct of this one.
+    pub fn smaller(&self) -> Vec<Kernel> {
+        let clauses =
+            (0..self.clauses.len()).filter(|_| self.clauses.len() > 1).map(|index| without(&self.clauses, index));
+        let after = (0..self.after.len()).map(|index| Kernel { after: without(&self.after, index), ..self.clone() });
+        let nests = smaller_items(&self.nest).into_iter().map(|nest| Kernel { nest, ..self.clone() });
+        clauses.map(|clauses| Kernel { clauses, ..self.clone() }).chain(nests).chain(after).collect()
+    }
+}
+
+fn without<T: Clone>(items: &[T], index: usize) -> Vec<T> {
+    [&items[..index], &items[index + 1..]].concat()
+}
+
+fn smaller_items(items: &[Item]) -> Vec<Vec<Item>> {
+    let mut found = Vec::new();
+    for (index, item) in items.iter().enumerate() {
+        let with = |replacement: &[Item]| [&items[..index], replacement, &items[index + 1..]].concat();
+        found.push(with(&[]));
+        if let Item::Block(head, inner, tail) = item {
+            found.extend(head.starts_with("if").then(|| with(inner)));
+            found.extend(
+                smaller_items(inner).into_iter().map(|inner| with(&[Item::Block(head.clone(), inner, tail.clone())])),
+            );
+        }
+    }
+    found
+}
+
+fn noting_accesses(text: &str) -> String {
+    text.replace(OPEN, "(*({ __auto_type at = &").replace(CLOSE, "; (__typeof__(at))touch(at, sizeof *at); }))")
+}
+
+impl Item {
+    fn print(&self, depth: usize, has_pragmas: bool, text: &mut String) {
+        let indent = "    ".repeat(depth);
+        match self {
+            Item::Line(line) if line.starts_with('#') => text.extend(has_pragmas.then(|| format!("{line}\n"))),
+            Item::Line(line) => text.push_str(&format!("{indent}{line}\n")),
+            Item::Block(head, items, tail) => {
+                text.push_str(&format!("{indent}{head} {{\n"));
+                items.iter().for_each(|item| item.print(depth + 1, has_pragmas, text));
+                text.push_str(&format!("{indent}}}{tail}\n"));
+            }
+        }
+    }
+}

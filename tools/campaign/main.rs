@@ -1,0 +1,213 @@
+//! The differential campaign: random nests under random clauses must behave as they did without them.
+//! docs/testing.md has the method.
+
+mod batch;
+mod clauses;
+mod csmith;
+mod dice;
+mod headers;
+mod kernel;
+mod nests;
+mod oracle;
+mod toolchain;
+
+use batch::{Batch, Fault, Verdict};
+use clap::Parser;
+use dice::Dice;
+use kernel::Kernel;
+use std::collections::BTreeMap;
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+use toolchain::Toolchain;
+
+/// Checks hlo-pp on random programs, by running them with and without their pragmas.
+#[derive(Parser)]
+struct Campaign {
+    /// Start no round after this long; there is always one.
+    #[arg(long, default_value_t = 60)]
+    seconds: u64,
+    /// The seed of the first round; each further round takes the next.
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The rounds take these in turn, by their seeds.
+    #[arg(long, value_delimiter = ',', default_value = "gcc")]
+    toolchains: Vec<Toolchain>,
+    /// Use only the clauses that start with one of these words.
+    #[arg(long, value_delimiter = ',')]
+    clauses: Vec<String>,
+    /// Nests in each round.
+    #[arg(long, default_value_t = 120)]
+    nests: usize,
+    /// Take programs from csmith instead of generating nests.
+    #[arg(long)]
+    csmith: bool,
+    /// Print each nest that is refused with this code, or with `fallback`, each whose check fails on an ordinary call.
+    #[arg(long, value_name = "CODE")]
+    show: Option<String>,
+    /// Where failing cases are written.
+    #[arg(long, default_value = "target/campaign")]
+    out: PathBuf,
+}
+
+/// Further failures of a round are counted and saved, but not cut down.
+const MOST_REDUCTIONS: usize = 3;
+
+#[derive(Default)]
+struct Tally {
+    nests: usize,
+    transformed: usize,
+    /// Of the transformed, those whose run-time check failed on some call, and on an ordinary one.
+    fell_back: (usize, usize),
+    enumerated: usize,
+    undefined: usize,
+    by_clause: BTreeMap<String, usize>,
+    refusals: BTreeMap<&'static str, usize>,
+    faults: BTreeMap<Fault, usize>,
+}
+
+impl Tally {
+    fn note_transformed(&mut self, clauses: &[String], count: usize) {
+        self.transformed += count;
+        for clause in clauses {
+            *self.by_clause.entry(clause.split('(').next().unwrap_or_default().into()).or_default() += count;
+        }
+    }
+
+    fn print(&self) {
+        println!("{} nests or programs, {} nests transformed and compared", self.nests, self.transformed);
+        println!(
+            "run-time checks: {} nests fell back on some call, {} on an ordinary one",
+            self.fell_back.0, self.fell_back.1
+        );
+        println!("{} verdicts checked by enumeration; {} originals were undefined", self.enumerated, self.undefined);
+        println!("applied: {:?}\nrefused: {:?}\nfaults: {:?}", self.by_clause, self.refusals, self.faults);
+    }
+}
+
+impl Campaign {
+    fn run(&self) -> io::Result<Tally> {
+        let (started, mut tally) = (Instant::now(), Tally::default());
+        for seed in self.seed.. {
+            let toolchain = self.toolchains[seed as usize % self.toolchains.len()];
+            if self.csmith {
+                self.csmith_round(toolchain, seed, &mut tally)
+            } else {
+                self.round(toolchain, seed, &mut tally)
+            }?;
+            if started.elapsed() >= Duration::from_secs(self.seconds) {
+                println!("seeds {} to {seed}, in {} s", self.seed, started.elapsed().as_secs());
+                break;
+            }
+        }
+        Ok(tally)
+    }
+
+    fn kernel(&self, dice: &Dice, types: kernel::Types) -> Kernel {
+        if self.clauses.is_empty() && types.are_same() && dice.percent(15) {
+            return oracle::kernel(dice);
+        }
+        let (mut kernel, depth) = nests::kernel(dice, types);
+        kernel.clauses = clauses::sequence(dice, depth, &self.clauses);
+        if dice.percent(8) {
+            kernel.clauses.insert(0, "assume_noalias".into());
+            (kernel.may_overlap, kernel.takes_short_rows) = (false, false);
+        }
+        kernel
+    }
+
+    fn round(&self, toolchain: Toolchain, seed: u64, tally: &mut Tally) -> io::Result<()> {
+        let dice = Dice::new(seed);
+        let types = nests::types(&dice);
+        let kernels: Vec<Kernel> = (0..self.nests).map(|_| self.kernel(&dice, types)).collect();
+        let batch = Batch::new(toolchain, types)?;
+        let mut failures = 0;
+        for (index, (verdict, kernel)) in batch.judge(&kernels)?.into_iter().zip(kernels).enumerate() {
+            tally.nests += 1;
+            tally.enumerated += usize::from(kernel.is_legal.is_some());
+            let topic = if let Verdict::Refused(code) = verdict {
+                Some(code)
+            } else {
+                verdict.fell_back_on_ordinary_call().then_some("fallback")
+            };
+            if topic.is_some() && topic == self.show.as_deref() {
+                println!("{}", kernel.alone());
+            }
+            match verdict {
+                Verdict::Refused(code) => *tally.refusals.entry(code).or_default() += 1,
+                Verdict::Undefined => tally.undefined += 1,
+                Verdict::Agrees(fallback) => {
+                    tally.note_transformed(&kernel.clauses, 1);
+                    tally.fell_back.0 += usize::from(fallback.is_some());
+                    tally.fell_back.1 += usize::from(verdict.fell_back_on_ordinary_call());
+                }
+                Verdict::Failed(fault, message) => {
+                    failures += 1;
+                    let (kernel, message) = if failures <= MOST_REDUCTIONS {
+                        batch.reduce(kernel, fault, message)?
+                    } else {
+                        (kernel, message)
+                    };
+                    self.report(tally, fault, &format!("{seed}-{index}.c"), &batch.case(&kernel), &message)?;
+                    println!("{}", if failures <= MOST_REDUCTIONS { kernel.alone() } else { kernel.clauses.join(" ") });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn csmith_round(&self, toolchain: Toolchain, seed: u64, tally: &mut Tally) -> io::Result<()> {
+        let Some(program) = csmith::Program::generate(toolchain, seed)? else {
+            tally.undefined += 1;
+            return Ok(());
+        };
+        tally.nests += 1;
+        let dice = Dice::new(seed);
+        let sequences = (0..60).map(|_| csmith::nameless(clauses::sequence(&dice, 2, &self.clauses)));
+        for (index, clauses) in sequences.filter(|clauses| !clauses.is_empty()).take(6).enumerate() {
+            match program.check(&clauses, None)? {
+                Ok(regions) => tally.note_transformed(&clauses.split(' ').map(Into::into).collect::<Vec<_>>(), regions),
+                Err((fault, message)) => {
+                    self.report(tally, fault, &format!("csmith-{seed}-{index}.i"), &program.text, &message)?;
+                    let function = program.culprit(&clauses)?.map(|name| format!(" --function {name}"));
+                    println!(
+                        "--apply '{clauses}'{}, built with {}\n",
+                        function.unwrap_or_default(),
+                        toolchain.command_line()
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn report(&self, tally: &mut Tally, fault: Fault, name: &str, case: &str, message: &str) -> io::Result<()> {
+        *tally.faults.entry(fault).or_default() += 1;
+        let path = self.out.join(name);
+        std::fs::create_dir_all(&self.out)?;
+        std::fs::write(&path, case)?;
+        println!("{fault:?} in {}: {}", path.display(), message.lines().take(4).collect::<Vec<_>>().join("\n"));
+        Ok(())
+    }
+
+    /// On a stack as deep as the filter's own command gives it.
+    fn finish(self) -> io::Result<Tally> {
+        let thread = std::thread::Builder::new().stack_size(256 << 20).spawn(move || self.run())?;
+        thread.join().map_err(|_| io::Error::other("the campaign panicked"))?.inspect(Tally::print)
+    }
+}
+
+fn main() -> io::Result<ExitCode> {
+    Ok(if Campaign::parse().finish()?.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+#[test]
+fn random_nests_behave_as_they_did_without_their_pragmas() {
+    for seed in ["1", "2"] {
+        let tally =
+            Campaign::parse_from(["campaign", "--seconds", "0", "--nests", "80", "--seed", seed]).finish().unwrap();
+        assert_eq!(tally.faults, BTreeMap::new());
+        assert!(tally.transformed >= 15, "only {} nests were transformed", tally.transformed);
+    }
+}
