@@ -75,6 +75,8 @@ codes! {
     LimitExceeded "limit-exceeded" Warning,
     /// The clauses were applied. Shown under `--remarks`, with what the run-time check tests, if there is one.
     Applied "applied" Remark,
+    /// What a clause chose where it had a choice, such as the induction variables of `ivopts`. Shown under `--remarks`.
+    Choice "choice" Remark,
 
     // Loops as they stand.
 

@@ -6,6 +6,7 @@
 use super::Context;
 use super::constant::int_value;
 use super::effects::Effects;
+use super::library;
 use crate::syntax::build as c;
 use crate::syntax::*;
 use std::rc::Rc;
@@ -132,6 +133,11 @@ fn computed(expr: &Expr, ty: IntType, facts: &Facts) -> Option<Interval> {
     let operand = |operand| interval_as(operand, ty, facts);
     let count = |count| interval(count, facts).map(|range| meet((0, i128::from(ty.bits()) - 1), range));
     let all_ones = |high: i128| (high.cast_unsigned() + 1).next_power_of_two().cast_signed() - 1;
+    if let Some((is_least, a, b)) = as_extreme(expr)
+        && let [Some(a), Some(b)] = [a, b].map(|side| interval(side, facts).filter(|range| fits(*range, ty)))
+    {
+        return Some(if is_least { (a.0.min(b.0), a.1.min(b.1)) } else { (a.0.max(b.0), a.1.max(b.1)) });
+    }
     match &expr.kind {
         ExprKind::Cast(_, value) | ExprKind::Binary(Comma, _, value) => interval(value, facts),
         ExprKind::Unary(UnaryOp::Not, _) | ExprKind::Binary(And | Or | Lt | Le | Gt | Ge | Eq | Ne, ..) => Some((0, 1)),
@@ -154,6 +160,30 @@ fn computed(expr: &Expr, ty: IntType, facts: &Facts) -> Option<Interval> {
             Some(join(arm(then, true)?, arm(otherwise, false)?))
         }
         _ => unwrapped(expr, ty, facts),
+    }
+}
+
+/// The operands of a minimum (true) or a maximum.
+pub fn as_extreme(expr: &Expr) -> Option<(bool, &Expr, &Expr)> {
+    match &expr.kind {
+        ExprKind::Conditional(test, Some(then), otherwise) => {
+            let ExprKind::Binary(op, left, right) = &test.kind else { return None };
+            let keeps_less = match op {
+                BinaryOp::Lt | BinaryOp::Le => true,
+                BinaryOp::Gt | BinaryOp::Ge => false,
+                _ => return None,
+            };
+            let is_straight = (then, otherwise) == (left, right);
+            let is_extreme = (is_straight || (then, otherwise) == (right, left)) && is_repeatable(test);
+            is_extreme.then_some((keeps_less == is_straight, left, right))
+        }
+        ExprKind::Call(_, arguments) => {
+            let helper = library::called_symbol(expr).filter(|symbol| symbol.kind == SymbolKind::Helper)?;
+            let is_least = helper.name.starts_with("hlo_min");
+            let [a, b] = &arguments[..] else { return None };
+            (is_least || helper.name.starts_with("hlo_max")).then_some((is_least, a, b))
+        }
+        _ => None,
     }
 }
 

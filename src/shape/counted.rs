@@ -6,7 +6,7 @@ use super::subject::Subject;
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::sema::constant::int_value;
 use crate::sema::effects::Effects;
-use crate::sema::flow;
+use crate::sema::{flow, range};
 use crate::source::Target;
 use crate::syntax::build as c;
 use crate::syntax::copy::copy_expr;
@@ -229,7 +229,9 @@ impl Bound {
         let never_wraps = !induction.may_wrap && !ty.is_unsigned() && !tested.is_unsigned();
         let meets_limit = self.is_strict && !is_inequality && int_value(&induction.amount) == Some(1);
         let is_plain = self.tested.as_symbol().is_some();
-        never_wraps || meets_limit && is_plain && (!induction.may_wrap || tested == ty)
+        let is_in_reach =
+            range::interval(&self.limit, &range::Facts::default()).is_some_and(|limit| range::fits(limit, tested));
+        never_wraps || meets_limit && is_plain && (!induction.may_wrap || tested == ty || is_in_reach)
     }
 
     fn leaves_room(&self, induction: &Induction, steps: i128) -> Option<Expr> {

@@ -32,8 +32,8 @@ pub fn specialize(subject: &Subject, condition: &Expr) -> Result<Stmt, Skip> {
             .help("work it out into a variable before the loop"));
     }
     let mut facts = Facts::default();
-    facts.assume(&condition, true);
-    facts.retain(|known| invariance.holds(known));
+    let lasting = header::parts(&condition, BinaryOp::And).into_iter().filter(|part| invariance.holds(part));
+    lasting.for_each(|part| facts.assume(part, true, cx));
     let mut special = Stmt { pragmas: Vec::new(), ..subject.original() };
     Simplifier { facts: &facts, cx }.stmt(&mut special);
     let mut special = special.as_loop().expect("a loop is never folded away").clone();

@@ -1,11 +1,13 @@
 //! Constant bounds on how many times a loop runs.
 
 use super::counted::{Bound, Counted};
-use super::facts::{Facts, Range, as_extreme, see_through};
+use super::facts::Facts;
 use super::header::Start;
 use super::subject::Subject;
 use crate::sema::constant::int_value;
-use crate::sema::{Context, flow};
+use crate::sema::range::{Interval, as_extreme};
+use crate::sema::{Context, flow, helper};
+use crate::source::Target;
 use crate::syntax::build as c;
 use crate::syntax::*;
 
@@ -20,21 +22,28 @@ pub fn settled(subject: &Subject) -> Facts {
     {
         let is_fixed = variable.ty.qualifiers.constant && !variable.attributes.aliased
             || !variable.escapes() && !assigned.contains(&variable);
-        if let Some((value, ty)) = is_fixed.then(|| initial_value(&variable, cx)).flatten().zip(variable.ty.as_int()) {
-            facts.confine(&variable, facts.range(&c::convert(ty, see_through(&value, cx))));
+        if let Some((Initializer::Expr(value), ty)) =
+            is_fixed.then(|| definition(&variable, cx)?.initializer).flatten().zip(variable.ty.as_int())
+        {
+            facts
+                .range(&c::convert(ty, see_through(&value, cx)))
+                .into_iter()
+                .for_each(|range| facts.confine(&variable, range, cx));
         }
     }
     facts
 }
 
-fn initial_value(variable: &Symbol, cx: &Context) -> Option<Expr> {
+/// The declarator that has its initializer.
+fn definition(variable: &Symbol, cx: &Context) -> Option<Declarator> {
     let within = |stmt: &Stmt| {
         Node::Stmt(stmt).find(|node| {
             let Node::Stmt(Stmt { kind: StmtKind::Declaration(declaration), .. }) = node else { return None };
-            match &declaration.declarators.iter().find(|declarator| declarator.symbol == *variable)?.initializer {
-                Some(Initializer::Expr(value)) => Some(value.clone()),
-                _ => None,
-            }
+            declaration
+                .declarators
+                .iter()
+                .find(|declarator| declarator.symbol == *variable && declarator.initializer.is_some())
+                .cloned()
         })
     };
     if variable.kind != SymbolKind::Variable(Storage::File) {
@@ -49,7 +58,7 @@ fn initial_value(variable: &Symbol, cx: &Context) -> Option<Expr> {
 }
 
 /// The fewest and the most tests that pass, where the bounds are a bounded distance from the start.
-pub fn trip_count(subject: &Subject, counted: &Counted, facts: &Facts) -> Option<Range> {
+pub fn trip_count(subject: &Subject, counted: &Counted, facts: &Facts) -> Option<Interval> {
     let start = Start::of(&subject.looped, subject.cx).filter(|_| counted.is_exact)?;
     let step = counted.induction.constant_step()?;
     let count = |bound: &Bound| {
@@ -66,18 +75,18 @@ pub fn trip_count(subject: &Subject, counted: &Counted, facts: &Facts) -> Option
         let tests = |distance: i128| ((distance - i128::from(bound.is_strict)).div_euclid(step.abs()) + 1).max(0);
         Some((tests(near), tests(far)))
     };
-    let counts: Vec<Option<Range>> = counted.bounds.iter().map(count).collect();
+    let counts: Vec<Option<Interval>> = counted.bounds.iter().map(count).collect();
     let least = counts.iter().map(|count| count.map_or(0, |(least, _)| least)).min()?;
     Some((least, counts.into_iter().flatten().map(|(_, most)| most).min()?))
 }
 
 /// The range of `value - base` as a mathematical integer.
-fn difference(value: &Expr, base: &Expr, facts: &Facts) -> Option<Range> {
+fn difference(value: &Expr, base: &Expr, facts: &Facts) -> Option<Interval> {
     const FAR: i128 = 1 << 80;
     let is_exact = |expr: &Expr| expr.ty.is_pointer() || expr.ty.as_int().is_some_and(|ty| !ty.is_unsigned());
     let holds = |outer: &Expr, inner: &Expr| outer.ty.as_int().zip(inner.ty.as_int()).is_some_and(|(a, b)| a.holds(b));
-    let apart = |a: Range, b: Range| (a.0 - b.1, a.1 - b.0);
-    let negated = |(low, high): Range| (-high, -low);
+    let apart = |a: Interval, b: Interval| (a.0 - b.1, a.1 - b.0);
+    let negated = |(low, high): Interval| (-high, -low);
     let related = match (as_extreme(value), &value.kind, &base.kind) {
         _ if value == base => Some((0, 0)),
         (Some((is_least, a, b)), ..) if is_exact(value) => {
@@ -112,4 +121,57 @@ fn unsigned_excess(value: &Expr, base: &Expr, facts: &Facts) -> Option<i128> {
         }
         _ => None,
     }
+}
+
+/// `expr` with sizes, small functions and the `({ })` forms of `MIN` written out, for the sake of its range.
+pub fn see_through(expr: &Expr, cx: &Context) -> Expr {
+    expr.replace(&mut |inner| {
+        let size = if let ExprKind::Query(text) = &inner.kind { size_in_bytes(text) } else { element_count(inner, cx) };
+        size.map(|size| c::int_of(size.into(), IntType::size())).or_else(|| helper::as_expression(inner, cx))
+    })
+}
+
+/// The type that a `sizeof` measures, if it is an expression's, a typedef or a plain integer type.
+fn measured(text: &Verbatim) -> Option<Type> {
+    let is_bracket = |piece: &&Piece| [Piece::token("("), Piece::token(")")].contains(piece);
+    let (first, rest) = text.0.split_first().filter(|(first, _)| **first == Piece::token("sizeof"))?;
+    let operand: Vec<Piece> = rest.iter().filter(|piece| !is_bracket(piece) && *piece != first).cloned().collect();
+    let ints = [Rank::Short, Rank::Int, Rank::Long, Rank::LongLong].map(IntType::signed);
+    let spelt = ints.into_iter().flat_map(|ty| [ty, ty.to_unsigned()]).map(TypeName::from);
+    match &operand[..] {
+        [Piece::Expr(operand)] => Some(operand.ty.clone()),
+        [Piece::Name(typedef)] => Some(typedef.ty.clone()),
+        _ => spelt
+            .chain([FloatType::Float, FloatType::Double].map(TypeName::from))
+            .find(|name| name.text.0 == operand)
+            .map(|name| name.ty),
+    }
+}
+
+fn size_in_bytes(text: &Verbatim) -> Option<u64> {
+    measured(text).filter(|_| !Target::current().widths_guessed)?.size()
+}
+
+/// `sizeof a / sizeof a[0]`, which is the same on every target.
+fn element_count(expr: &Expr, cx: &Context) -> Option<u64> {
+    let ExprKind::Binary(BinaryOp::Div, whole, part) = &expr.kind else { return None };
+    let (ExprKind::Query(whole), ExprKind::Query(part)) = (&whole.kind, &part.kind) else { return None };
+    let TypeKind::Array(element, length) = measured(whole)?.kind else { return None };
+    if element.kind != measured(part)?.kind || matches!(element.kind, TypeKind::Other | TypeKind::Enum) {
+        return None;
+    }
+    if let Length::Fixed(count) = length {
+        return Some(count);
+    }
+    // `int a[] = {1, 2, 3}`, where each item is plainly one element.
+    let array = whole.exprs().next()?.as_symbol()?;
+    let Declarator { text, initializer: Some(Initializer::List(items)), .. } = definition(array, cx)? else {
+        return None;
+    };
+    let is_open = text.0.windows(3).any(|at| at == [Piece::Name(array.clone()), Piece::token("["), Piece::token("]")]);
+    let is_one = |(designators, item): &(Vec<Designator>, Initializer)| {
+        let is_scalar = |value: &Expr| element.is_pointer() || element.is_arithmetic() && !value.ty.is_array();
+        designators.is_empty() && if let Initializer::Expr(value) = item { is_scalar(value) } else { true }
+    };
+    (is_open && items.iter().all(is_one)).then_some(items.len() as u64)
 }

@@ -11,13 +11,14 @@
 //! A loop that isn't counted keeps a test after each copy, and needs no remainder.
 
 use super::counted::{Counted, Induction, Place};
-use super::facts::{Facts, Range};
+use super::facts::Facts;
 use super::header::{self, Start};
 use super::subject::{MOST_COPIES, Subject, ending_at, reshape};
 use super::trips::{settled, trip_count};
 use super::unwind::Unwinding;
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::sema::constant::int_value;
+use crate::sema::range::Interval;
 use crate::sema::{Context, flow};
 use crate::syntax::build as c;
 use crate::syntax::copy::{copy, copy_expr};
@@ -114,7 +115,7 @@ fn divides_evenly(subject: &Subject, counted: &Counted, factor: usize) -> bool {
         let from_zero = int_value(&start.at_entry(&bound.tested)?) == Some(0);
         Some(counts_up && from_zero && (1..=16).any(|times| divides(factor * times)))
     };
-    let is_whole = |(least, most): Range| least == most && most % factor as i128 == 0;
+    let is_whole = |(least, most): Interval| least == most && most % factor as i128 == 0;
     let keeps_step = counted.induction.place != Place::Condition;
     keeps_step && (trip_count(subject, counted, &facts).is_some_and(is_whole) || promised() == Some(true))
 }

@@ -51,7 +51,7 @@ fn versions(subject: &Subject, facts: &Facts, room: usize) -> (Stmt, usize) {
     };
     if room < 2 {
         let message = format!("`{condition}` stays in a version of {}, to limit code growth", subject.description());
-        subject.cx.remark(Diagnostic::new(Code::Applied, message).label(condition.span, ""));
+        subject.cx.remark(Diagnostic::new(Code::Choice, message).label(condition.span, ""));
         return (copy(&subject.original()), 1);
     }
     guard.retain(|needed| facts.truth(needed) != Some(true));
@@ -60,8 +60,8 @@ fn versions(subject: &Subject, facts: &Facts, room: usize) -> (Stmt, usize) {
     let needs_general = guard.iter().any(|needed| !entry.contains(needed));
     let version = |holds: bool, room: usize| {
         let mut facts = facts.clone();
-        guard.iter().filter(|needed| !entry.contains(needed)).for_each(|needed| facts.assume(needed, true));
-        facts.assume(&condition, holds);
+        guard.iter().filter(|needed| !entry.contains(needed)).for_each(|needed| facts.assume(needed, true, subject.cx));
+        facts.assume(&condition, holds, subject.cx);
         let mut special = subject.clone();
         Simplifier { facts: &facts, cx: subject.cx }.stmt(&mut special.looped.body);
         versions(&special, &facts, room)

@@ -1,11 +1,12 @@
 //! Writes a loop's first iterations out one by one, for `peel` and `unroll(full)`, following the variables that start
 //! from a constant so as to substitute them and to decide the tests.
 
-use super::facts::{Facts, see_through};
+use super::facts::Facts;
 use super::header::{self, Start, parts};
 use super::operands::Usage;
 use super::simplify::Simplifier;
 use super::subject::{Subject, ending_at};
+use super::trips::see_through;
 use crate::sema::constant::convert;
 use crate::sema::effects::Effects;
 use crate::sema::{Context, flow};

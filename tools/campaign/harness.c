@@ -53,7 +53,7 @@ void keep(double value)
     emit(bits);
 }
 
-static void *touch(const void *address, size_t size)
+static void *touch(size_t size, const void *address)
 {
     for (int which = 0; which < 3; which++) {
         size_t at = (size_t)address - (size_t)arrays[which];

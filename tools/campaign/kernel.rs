@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-/// These enclose each access to an array, which the untransformed twin reports to the harness.
-pub const OPEN: char = '«';
+/// These enclose each access to `a`, `b` or `c`, which the untransformed twin reports to the harness.
+pub const OPEN: [char; 3] = ['Ⓐ', 'Ⓑ', 'Ⓒ'];
 pub const CLOSE: char = '»';
 
 #[derive(Clone)]
@@ -48,18 +48,18 @@ impl Types {
 impl Kernel {
     /// The function, its twin, and the two entry points `twin_N` and `transformed_N`.
     pub fn with_twin(&self, index: usize) -> String {
-        let plain = self.function(&format!("kernel_{index}"), true).replace([OPEN, CLOSE], "");
+        let plain = unmarked(&self.function(&format!("kernel_{index}"), true));
         let mut text = plain + &noting_accesses(&self.function(&format!("plain_{index}"), false));
         let arguments: String = self.parameters.iter().map(|(_, argument)| format!(", {argument}")).collect();
         for (entry, function) in [("transformed", "kernel"), ("twin", "plain")] {
             let call = format!("{function}_{index}(s, s->n, s->m, s->p, s->lda, s->flag, s->base{arguments})");
-            writeln!(text, "static void {entry}_{index}(struct call *s) {{ {call}; }}").expect("a string grows");
+            writeln!(text, "__attribute__((no_sanitize(\"address\", \"undefined\"))) static void {entry}_{index}(struct call *s) {{ {call}; }}").expect("a string grows");
         }
         text
     }
 
     pub fn alone(&self) -> String {
-        self.function("kernel", true).replace([OPEN, CLOSE], "")
+        unmarked(&self.function("kernel", true))
     }
 
     pub fn table_row(&self, index: usize) -> String {
@@ -108,7 +108,14 @@ fn smaller_items(items: &[Item]) -> Vec<Vec<Item>> {
 }
 
 fn noting_accesses(text: &str) -> String {
-    text.replace(OPEN, "(*({ __auto_type at = &").replace(CLOSE, "; (__typeof__(at))touch(at, sizeof *at); }))")
+    let noted = ["TA", "TB", "TC"].iter().zip(OPEN).fold(text.replace(CLOSE, "))"), |text, (ty, open)| {
+        text.replace(open, &format!("(*({ty} *)touch(sizeof({ty}), &"))
+    });
+    format!("__attribute__((no_sanitize(\"address\", \"alignment\", \"pointer-overflow\"))) {noted}")
+}
+
+fn unmarked(text: &str) -> String {
+    text.replace(OPEN, "").replace(CLOSE, "")
 }
 
 impl Item {

@@ -297,7 +297,8 @@ impl Builder<'_> {
         let dice = self.dice;
         if let Some((_, place)) = scope.places.iter().rfind(|(own, _)| *own == array).filter(|_| dice.percent(80)) {
             return format!(
-                "{OPEN}{}{CLOSE}",
+                "{}{}{CLOSE}",
+                OPEN[array],
                 place.replace('#', &self.subscript(&scope.levels[scope.levels.len() - 1], scope))
             );
         }
@@ -344,6 +345,6 @@ impl Builder<'_> {
                 row.unwrap_or("1")
             ),
         };
-        format!("{OPEN}{place}{CLOSE}")
+        format!("{}{place}{CLOSE}", OPEN[array])
     }
 }

@@ -44,7 +44,7 @@ impl Element {
                 by.iter().zip(ITERATORS).filter(|(by, _)| **by != 0).map(|(by, name)| format!(" + {by} * {name}"));
             format!("[{constant}{}]", terms.format(""))
         };
-        format!("{OPEN}{}{}{CLOSE}", self.0, self.1.iter().map(subscript).format(""))
+        format!("{}{}{}{CLOSE}", OPEN[2], self.0, self.1.iter().map(subscript).format(""))
     }
 }
 

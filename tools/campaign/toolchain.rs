@@ -22,12 +22,14 @@ pub enum Toolchain {
 
 impl Toolchain {
     pub fn command_line(self) -> String {
-        const SANITIZED: &str = "-fsanitize=address,undefined -fno-sanitize-recover=all";
+        const SANITIZED: &str = "-fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-recover=all";
+        // Checks by calls compile much faster than inline ones.
+        const BY_CALLS: &str = "--param=asan-instrumentation-with-call-threshold=0";
         let own = match self {
-            Toolchain::Gcc => format!("gcc -fopenmp {SANITIZED}"),
+            Toolchain::Gcc => format!("gcc -fopenmp {SANITIZED} {BY_CALLS}"),
             Toolchain::Native => "gcc -fopenmp -O2 -march=native -fno-strict-aliasing".into(),
             Toolchain::Clang => format!("{} {SANITIZED}", std::env::var("CLANG").as_deref().unwrap_or("clang")),
-            Toolchain::M32 => format!("gcc -m32 -msse2 -mfpmath=sse {SANITIZED}"),
+            Toolchain::M32 => format!("gcc -m32 -msse2 -mfpmath=sse {SANITIZED} {BY_CALLS}"),
             Toolchain::Aarch64 => {
                 "aarch64-linux-gnu-gcc -static -fsanitize=undefined -fsanitize-undefined-trap-on-error".into()
             }

@@ -141,6 +141,7 @@ fn count_of(counted: &Counted, entry: &[Expr]) -> Option<Expr> {
     let (distance, amount) = (bound.distance(counted.induction.is_up)?, &counted.induction.amount);
     let steps = match &distance.kind {
         ExprKind::Binary(_, between, _) if bound.is_strict && int_value(amount) == Some(1) => between.clone(),
+        _ if int_value(amount) == Some(1) => c::add(distance, c::int(1)),
         _ => c::add(c::div(distance, amount.clone()), c::int(1)),
     };
     Some(guarded(steps, entry))
@@ -177,9 +178,7 @@ impl Rewriter<'_> {
             Candidate::Counter(linear) => Some(self.variable("index", first(linear))),
             Candidate::Pointer(base, linear) => {
                 let address = c::add(copy_expr(base), c::cast(linear.ty.to_signed(), first(linear)));
-                // `typeof` works out an operand of variably modified type, so it gets the guard too.
-                let value = guarded(address, entry);
-                Some(self.variable("cursor", value))
+                Some(self.variable("cursor", guarded(address, entry)))
             }
         }
     }
@@ -240,7 +239,7 @@ fn report(subject: &Subject, problem: &Problem, set: &[Candidate], iterator: &Sy
     };
     let [before, after] = [&[Candidate::Iterator], set].map(|set| problem.cost(set).unwrap_or_default());
     let chosen = set.iter().map(describe).join("; ");
-    Diagnostic::new(Code::Applied, format!("{} now steps {chosen}", subject.description()))
+    Diagnostic::new(Code::Choice, format!("{} now steps {chosen}", subject.description()))
         .label(subject.span, "")
         .note(format!("estimated instructions for them in each iteration: {after}, against {before} as written"))
 }

@@ -22,7 +22,7 @@ static void walk(int n, int m, unsigned back, const int *cells)
     for (unsigned u = 3; u < 8; u++)
         h = h * 33 + line[u * 2 + back];
 #pragma hlo ivopts
-    for (narrow = 253; narrow != 4; narrow++)
+    for (narrow = 250; narrow < (unsigned char)(back - 1); narrow++)
         h = h * 33 + line[narrow] + narrow * 3;
     printf("%x %d\n", h, narrow);
 }
