@@ -48,10 +48,10 @@ impl<'s> Writer<'s> {
         }
     }
 
-    /// The tree has lost what excuses system macros, `__extension__` and the attributes of labels.
+    /// The tree has lost some of what silences warnings: system macros, `__extension__`, attributes and comments.
     fn prints_with_same_warnings(&self, span: Span) -> bool {
         let has = |text: &str| memmem::find(&self.source.bytes()[span.range()], text.as_bytes()).is_some();
-        !self.source.touches_system(span) && !["__extension__", "__attribute", "[["].into_iter().any(has)
+        !self.source.touches_system(span) && !["__extension__", "__attribute", "[[", "/*", "//"].into_iter().any(has)
     }
 
     /// Whole lines that start at the line of `offset`.

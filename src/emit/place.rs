@@ -129,11 +129,16 @@ impl<'u> Layout<'u> {
 impl Place {
     /// The statements, in braces if they need them here.
     pub fn fit(self, mut stmts: Vec<Stmt>) -> Vec<Stmt> {
+        if self == Place::Statement && stmts.first().is_some_and(|first| first.kind == StmtKind::Nothing) {
+            // In braces, a pragma such as `STDC FP_CONTRACT` would no longer cover the rest of its block.
+            let rest = self.fit(stmts.split_off(1));
+            return stmts.into_iter().chain(rest).collect();
+        }
         let only = if let [only] = &stmts[..] { Some(only) } else { None };
         let fits = match self {
             Place::File | Place::Declaration => true,
             Place::Body => only.is_some_and(|only| matches!(only.kind, StmtKind::Block(_)) && only.pragmas.is_empty()),
-            Place::Statement => only.is_some_and(print::is_statement),
+            Place::Statement => stmts.is_empty() || only.is_some_and(print::is_statement),
             Place::Arm => only.is_some_and(|only| {
                 matches!(only.kind, StmtKind::Block(_))
                     || !(print::needs_braces_as_arm(only) || print::ends_in_if(only))

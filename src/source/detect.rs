@@ -57,7 +57,8 @@ fn widths_from_typedefs(source: &Source) -> Option<(u32, u32, u32)> {
     let longs = |names: &[&str]| names.iter().find_map(|name| longs_in_typedef(source, name));
     let size = longs(&["size_t", "ptrdiff_t", "intptr_t", "__intptr_t"])?;
     match (size, longs(&["__int64_t", "int64_t"]), || longs(&["__int32_t", "int32_t"])) {
-        (1, Some(1) | None, _) => Some((32, 64, 64)),
+        // `size_t` is `unsigned long` on wasm32 too.
+        (1, Some(1), _) => Some((32, 64, 64)),
         (2, ..) => Some((32, 32, 64)),
         // A 16-bit machine has the same `size_t`.
         (0, _, int32) if int32() == Some(0) => Some((32, 32, 32)),

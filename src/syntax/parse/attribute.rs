@@ -9,7 +9,7 @@ pub struct Said {
     pub attributes: Attributes,
     /// The type is a vector, or has a width of its own.
     pub changes_type: bool,
-    /// Through a typedef, accesses would go wrong if they used the plain type.
+    /// Through a typedef or a pointer, accesses would go wrong if they used the plain type.
     pub changes_access: bool,
     pub is_overloaded: bool,
     pub is_gnu_inline: bool,

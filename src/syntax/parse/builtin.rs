@@ -34,12 +34,15 @@ pub fn type_named(name: &[u8]) -> Option<Type> {
     }
 }
 
-/// `__Int8x8_t`, `__SVFloat32_t`, `__builtin_aarch64_simd_oi` and their kin.
+/// `__Int8x8_t`, `__builtin_aarch64_simd_oi`, and those that a pragma in gcc's headers declares, such as `int8x8x2_t`.
 fn is_arm_vector(name: &[u8]) -> bool {
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix.as_bytes()));
     let families =
         ["__Int", "__Uint", "__Float", "__Poly", "__Bfloat", "__SV", "__clang_sv", "__simd64_", "__simd128_"];
-    (name.ends_with(b"_t") && starts(&families)) || (starts(&["__builtin_aarch64_simd_"]) && name.len() <= 28)
+    let is_tuple = matches!(name, [.., b'0'..=b'9', b'x', b'2'..=b'4', b'_', b't']);
+    let is_scalable = || starts(&["svint", "svuint", "svfloat", "svbfloat", "svbool"]);
+    (name.ends_with(b"_t") && (is_tuple || starts(&families) || is_scalable()))
+        || starts(&["__builtin_aarch64_simd_"]) && name.len() <= "__builtin_aarch64_simd_poly128".len()
 }
 
 /// The symbol for a name that nothing declares.

@@ -134,7 +134,9 @@ impl<'f> Parser<'f> {
 
         let mut ty = specifiers.base.clone();
         let is_typedef = specifiers.class == Some(Class::Typedef);
-        if said.changes_type || said.is_overloaded || (said.changes_access && is_typedef && ty.as_record().is_none()) {
+        let has_pointer = shape.derivations.iter().any(|derivation| matches!(derivation, Derivation::Pointer(_)));
+        let changes_access = said.changes_access && (is_typedef || has_pointer) && ty.as_record().is_none();
+        if said.changes_type || said.is_overloaded || changes_access {
             ty = Type::other().qualified(ty.qualifiers);
         }
         if derivation_count(&ty) + shape.derivations.len() > DERIVATION_LIMIT {
