@@ -3,6 +3,8 @@
 mod helpers;
 mod markers;
 mod place;
+#[cfg(test)]
+mod tests;
 
 use crate::source::directive::{self, Directive};
 use crate::source::{Source, Span};

@@ -5,6 +5,8 @@ pub mod directive;
 mod input;
 mod span;
 mod target;
+#[cfg(test)]
+mod tests;
 
 pub use input::{Location, Source};
 pub use span::Span;

@@ -8,6 +8,8 @@ mod parse;
 pub mod print;
 mod skim;
 mod symbol;
+#[cfg(test)]
+pub(crate) mod tests;
 mod tree;
 mod types;
 mod unit;

@@ -163,7 +163,7 @@ impl<'f> Parser<'f> {
         let parameters = match shape.derivations.into_iter().next() {
             Some(Derivation::Function(parameters)) => parameters,
             _ => {
-                self.fail(|| self.not_a_function(&symbol));
+                self.fail(|| self.not_a_function(shape.tokens.end - 1));
                 Parameters::default()
             }
         };
@@ -180,11 +180,14 @@ impl<'f> Parser<'f> {
         FunctionStart { first_token: specifiers.tokens.start, symbol, parameters }
     }
 
-    fn not_a_function(&self, symbol: &Symbol) -> Skip {
-        let (next, name) = (self.cursor.get(), &symbol.name);
-        Diagnostic::new(Code::SyntaxError, format!("expected `;` or `=` after `{name}`"))
+    /// What follows this declarator could only follow a function's.
+    fn not_a_function(&self, name: usize) -> Skip {
+        let next = self.cursor.get();
+        if name + 1 == next && self.tokens.kind(next) == Kind::Name {
+            return self.unknown_type(name);
+        }
+        Diagnostic::new(Code::SyntaxError, format!("expected `;` before `{}`", self.spelling(next)))
             .label(self.tokens.span(next..next + 1), "unexpected here")
-            .help(format!("if `{name}` is a type or a macro, include its header and run the preprocessor: `cc -E`"))
     }
 
     /// Runs at the body's brace, after any old-style declarations of parameters.

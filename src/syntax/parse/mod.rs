@@ -152,11 +152,7 @@ impl<'f> Parser<'f> {
             (Kind::Stray, _) => fault(format!("stray `{}` in the program", found.escape_debug()), "not a C token"),
             (Kind::IsType, _) => fault(format!("`{found}` names a type here"), "expected a variable"),
             (Kind::IsVariable, _) => fault(format!("`{found}` is not a type here"), "expected a type"),
-            (Kind::Name | Kind::TypeWord | Kind::Record | Kind::Storage, Some(name)) => {
-                Diagnostic::new(Code::SyntaxError, format!("unknown type name `{}`", self.spelling(name)))
-                    .label(self.tokens.span(name..name + 1), "no typedef in scope has this name")
-                    .help("if it is a macro, run the preprocessor first: `cc -E`")
-            }
+            (Kind::Name | Kind::TypeWord | Kind::Record | Kind::Storage, Some(name)) => self.unknown_type(name),
             _ => {
                 let likely = [";", ")", "]", ":", "}", "while", "{", "("];
                 let is_expected = |terminal: &str| expected.iter().any(|name| name.trim_matches('"') == terminal);
@@ -169,6 +165,12 @@ impl<'f> Parser<'f> {
                 fault(format!("expected {wanted} before `{found}`"), "unexpected here")
             }
         }
+    }
+
+    fn unknown_type(&self, name: usize) -> Skip {
+        Diagnostic::new(Code::SyntaxError, format!("unknown type name `{}`", self.spelling(name)))
+            .label(self.tokens.span(name..name + 1), "no typedef in scope has this name")
+            .help("include its header, and run the preprocessor first: `cc -E`")
     }
 
     fn fail(&self, failure: impl FnOnce() -> Skip) {
