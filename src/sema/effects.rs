@@ -1,4 +1,5 @@
-//! What running a statement or an expression may read, write or show. Jumps are `flow`'s business.
+//! What running a statement or an expression may read, write or show. Jumps are `flow`'s business, unless they
+//! leave an expression.
 //!
 //! Taking an address reads nothing, so code that moves an expression must check scopes too (`flow::declared_in`).
 
@@ -273,6 +274,12 @@ impl Collector<'_> {
                 self.value(operand);
             }
             ExprKind::Query(text) => self.sizes(text),
+            ExprKind::Statements(block) => {
+                if let Some(jump) = flow::exit_of(block).or(flow::has_continue(block).then_some(block)) {
+                    self.observe(jump.span);
+                }
+                self.stmt(block);
+            }
             ExprKind::Special(text) => {
                 let selects = ["_Generic", "__builtin_choose_expr", "__builtin_convertvector", "__builtin_bit_cast"];
                 if selects.iter().any(|word| text.has_token(word)) {

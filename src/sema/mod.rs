@@ -11,3 +11,5 @@ pub mod liveness;
 pub mod range;
 
 pub use context::{Context, Promises};
+#[cfg(test)]
+mod tests;

@@ -31,7 +31,7 @@ impl Start {
             let is_plain = !variable.ty.qualifiers.volatile && !variable.attributes.cleanup;
             let effects = Effects::of(value, cx);
             let sees_earlier = start.0.keys().any(|earlier| earlier.escapes() && effects.may_read(earlier));
-            let is_settled = is_plain && effects.is_pure() && !sees_earlier && !jumps(value);
+            let is_settled = is_plain && effects.is_pure() && !sees_earlier;
             let value = converted(start.at_entry(value)?, &variable.ty).filter(|_| is_settled)?;
             start.0.insert(variable.clone(), value);
             Some(())
@@ -70,12 +70,6 @@ impl Start {
     }
 }
 
-/// Whether a `({ })` in it may jump.
-pub fn jumps(expr: &Expr) -> bool {
-    let alone = c::stmt(expr.clone());
-    flow::exit_of(&alone).is_some() || flow::has_continue(&alone)
-}
-
 /// A condition such as `n-- > 0` as a test that changes nothing, and the step that it holds.
 pub fn without_step(condition: &Expr) -> (Expr, Option<&Expr>) {
     let value_of = |step: &Expr| {
@@ -99,12 +93,13 @@ pub fn entry(looped: &Loop, cx: &Context) -> Option<Vec<Expr>> {
     let Some(condition) = looped.condition.as_ref().filter(|_| looped.form != LoopForm::DoWhile) else {
         return Some(Vec::new());
     };
-    let test = start.at_entry(&without_step(condition).0)?;
+    let test = without_step(condition).0;
+    let (is_pure, test) = (Effects::of(&test, cx).is_pure(), start.at_entry(&test)?);
     let effects = Effects::of(&test, cx);
     let is_declared_here =
         |variable: &Symbol| looped.init.iter().any(|init| flow::declared_in(init).contains(variable));
     let sees_start = start.0.keys().any(|set| set.escapes() && effects.may_read(set));
-    if !effects.is_pure() || jumps(&test) || sees_start || Node::Expr(&test).symbols().iter().any(is_declared_here) {
+    if !is_pure || sees_start || Node::Expr(&test).symbols().iter().any(is_declared_here) {
         return None;
     }
     Some(if crate::sema::constant::int_value(&test).is_some_and(|value| value != 0) { Vec::new() } else { vec![test] })

@@ -1,6 +1,5 @@
 //! Which expressions have one value throughout a loop, and which of them are safe to work out before it.
 
-use super::header::jumps;
 use super::subject::Subject;
 use crate::sema::alias::Aliasing;
 use crate::sema::effects::{Effects, operation_may_trap};
@@ -63,11 +62,7 @@ impl<'a> Invariance<'a> {
         let own = flow::declared_in(expr);
         let effects = Effects { errno: Errno::Untouched, ..Effects::of(expr, self.cx) };
         let makes_object = Node::Expr(expr).any_expr(|inner| matches!(inner.kind, ExprKind::CompoundLiteral(..)));
-        if !effects.is_pure()
-            || makes_object
-            || jumps(expr)
-            || tags(expr).iter().any(|(tag, _)| self.defined_tags.contains(tag))
-        {
+        if !effects.is_pure() || makes_object || tags(expr).iter().any(|(tag, _)| self.defined_tags.contains(tag)) {
             return Some(Variation::Impure);
         }
         let is_inside = |symbol: &Symbol| {

@@ -98,7 +98,7 @@ impl Simplifier<'_> {
     }
 
     fn is_inert(&self, expr: &Expr) -> bool {
-        Effects::of(expr, self.cx).is_pure() && !super::header::jumps(expr)
+        Effects::of(expr, self.cx).is_pure()
     }
 }
 

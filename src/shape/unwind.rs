@@ -150,7 +150,7 @@ impl<'a> Unwinding<'a> {
     /// The test before an iteration, unless it is decided and has no effect.
     fn written_test(&self, round: usize, passes: Option<bool>, facts: &Facts) -> Option<Expr> {
         let test = copy_expr(self.subject.looped.condition.as_ref().filter(|_| self.is_tested(round))?);
-        if !Effects::of(&test, self.subject.cx).is_pure() || header::jumps(&test) {
+        if !Effects::of(&test, self.subject.cx).is_pure() {
             return Some(test);
         }
         passes.is_none().then(|| Simplifier { facts, cx: self.subject.cx }.expr(&test, Usage::Test))

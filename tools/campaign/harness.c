@@ -1,8 +1,10 @@
 /* Runs each kernel of a batch and its untransformed twin on the same inputs, and compares all that they leave.
    The twin notes the addresses that it touches; under ASan the rest of each array is then off limits. */
-#include <errno.h>
 #include <stddef.h>
 
+/* Declared by hand, since the system may have no headers for a 32-bit target. */
+int *__errno_location(void) __attribute__((const));
+#define errno (*__errno_location())
 int dprintf(int, const char *, ...), atoi(const char *), abs(int), memcmp(const void *, const void *, size_t);
 void *memcpy(void *, const void *, size_t), _exit(int);
 unsigned alarm(unsigned);
