@@ -44,10 +44,10 @@ done:
     return total + ({ int word = n; word * 2; }) + (word)-n;
 }
 
-int main(void) <%
+int main(void) {
     cell first = { .value = -3, .part[1] = 2 }, *cells[2] = { [1] = &first };
     __typeof__(first.whole) wide __attribute__((aligned(16))) = (cell){ 0, 7 }.value;
-    int n = 3, rows<:n:>[2], (*row)[2] = rows;
+    int n = 3, rows[n][2], (*row)[2] = rows;
     struct packed {
         char c;
         int i;
@@ -56,6 +56,9 @@ int main(void) <%
     struct halved { char c; long l; };
 #pragma pack(pop)
     assert(n == 3);
+#ifndef __TINYC__
+    if (n) <% cells<:0:> = &first; %>
+#endif
     row[1][1] = '\n' + 0x1e + 'a';
     __asm__ volatile("" : "+r"(n) : : "memory");
 #pragma hlo unroll(2)
@@ -64,4 +67,4 @@ int main(void) <%
     printf("%d %d %d %d %ld\n", pick(1)(BLUE), old(9, 2), shadow(4), cells[1]->value + rows[1][1], wide);
     printf("%d %d %d\n", (int)sizeof(struct packed), (int)sizeof(struct halved), (int)sizeof rows);
     return 0;
-%>
+}
