@@ -66,7 +66,9 @@ fn compare(compiler: &[&str], folder: &Path) -> Result<Vec<(Timing, Timing)>, Fa
 
 fn timings(program: &Path) -> Result<Vec<Timing>, Fatal> {
     let read = |line: &str| match line.split('\t').collect::<Vec<_>>()[..] {
-        [kernel, time, checksum] => Ok(Timing { kernel: kernel.into(), nanoseconds: time.parse()?, checksum: checksum.into() }),
+        [kernel, time, checksum] => {
+            Ok(Timing { kernel: kernel.into(), nanoseconds: time.parse()?, checksum: checksum.into() })
+        }
         _ => Err(format!("can't read the line {line:?}").into()),
     };
     stdout_of(&mut Command::new(program))?.lines().map(read).collect()

@@ -60,8 +60,11 @@ fn by_constants(clause: &str, ops: &[&str], is_wanted: fn(i128) -> bool) -> Stri
         let values = values.map(|value| format!("({result}){}ULL", value as u64)).collect_vec();
         for (number, op) in ops.iter().enumerate() {
             let name = format!("rewritten_{index}_{number}");
-            let cases = values.iter().enumerate().map(|(at, value)| format!("case {at}: return x {op} {value};\n")).join("");
-            functions += &format!("#pragma hlo {clause}\nstatic {result} {name}(int at, {ty} x) {{ switch (at) {{\n{cases}}} return 0; }}\n");
+            let cases =
+                values.iter().enumerate().map(|(at, value)| format!("case {at}: return x {op} {value};\n")).join("");
+            functions += &format!(
+                "#pragma hlo {clause}\nstatic {result} {name}(int at, {ty} x) {{ switch (at) {{\n{cases}}} return 0; }}\n"
+            );
             checks += &format!(
                 "{{ static const {result} all[] = {{ {} }}; for (int at = 0; at < {}; at++) CHECK({ty}, {result}, {bits}, all[at], {op}, {name}(at, x)) }}\n",
                 values.join(", "),
@@ -80,7 +83,13 @@ fn by_invariants() -> String {
             functions += &format!(
                 "#pragma hlo kdiv\nstatic {result} {name}({ty} x, {ty} d) {{ for (;;) return x {op} d; return 0; }}\n"
             );
-            let count = if bits == 16 { 3 } else if bits == 8 { 256 } else { 96 };
+            let count = if bits == 16 {
+                3
+            } else if bits == 8 {
+                256
+            } else {
+                96
+            };
             checks += &format!(
                 "for (int at = 0; at < {count}; at++) {{ {ty} d = sample(at * 21845 % 65536, {bits}, 1ULL << at % {bits});
                  if (d) CHECK({ty}, {result}, {bits}, d, {op}, {name}(x, d)) }}\n"

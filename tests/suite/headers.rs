@@ -4,7 +4,16 @@ use crate::support::{ROOT, Scratch, has_tool, run};
 
 #[test]
 fn the_headers_work_alone() {
-    let strict = ["-std=c89", "-O1", "-Wall", "-Wextra", "-Wshadow", "-Werror", "-fsanitize=undefined", "-fsanitize-undefined-trap-on-error"];
+    let strict = [
+        "-std=c89",
+        "-O1",
+        "-Wall",
+        "-Wextra",
+        "-Wshadow",
+        "-Werror",
+        "-fsanitize=undefined",
+        "-fsanitize-undefined-trap-on-error",
+    ];
     let clang = ["clang", "clang-22", "clang-19"].into_iter().find(|name| has_tool(name));
     let compilers = [("gcc", &strict[..])].into_iter().chain(clang.map(|name| (name, &strict[..])));
     for (compiler, flags) in compilers.chain(has_tool("tcc").then_some(("tcc", &["-Wall", "-Werror"][..]))) {

@@ -58,11 +58,24 @@ impl Generator {
 
     /// Loops count in the first of `counters`.
     fn statement(&mut self, depth: u32, counters: &[&str]) -> String {
-        let block = |own: &mut Self, counters: &[&str]| (0..3).map(|_| own.statement(depth - 1, counters)).collect::<String>();
+        let block =
+            |own: &mut Self, counters: &[&str]| (0..3).map(|_| own.statement(depth - 1, counters)).collect::<String>();
         match (self.rng.u32(..if depth == 0 { 5 } else { 10 }), counters) {
-            (0, _) => format!("{} = {};\n", self.pick(&["a", "b", "u", "w", "c", "s", "g", "*p", "p[1]"]), self.expr(1)),
-            (1, _) => format!("{} {} {};\n", self.pick(&["a", "u", "c", "s", "g"]), self.pick(&["*=", "/=", "%=", "-="]), self.pick(&CONSTANTS)),
-            (5 | 6, _) => format!("if ({}) {{ {} }} else {{ {} }}\n", self.condition(), block(self, counters), block(self, counters)),
+            (0, _) => {
+                format!("{} = {};\n", self.pick(&["a", "b", "u", "w", "c", "s", "g", "*p", "p[1]"]), self.expr(1))
+            }
+            (1, _) => format!(
+                "{} {} {};\n",
+                self.pick(&["a", "u", "c", "s", "g"]),
+                self.pick(&["*=", "/=", "%=", "-="]),
+                self.pick(&CONSTANTS)
+            ),
+            (5 | 6, _) => format!(
+                "if ({}) {{ {} }} else {{ {} }}\n",
+                self.condition(),
+                block(self, counters),
+                block(self, counters)
+            ),
             (7 | 8, [i, inner @ ..]) => {
                 let header = self.pick(&["# = 0; # < 5; #++", "# = 4; # > -3; # -= 2", "# = -2; # <= 3; # = # + 1"]);
                 format!("for ({}) {{ {} }}\n", header.replace('#', i), block(self, inner))
@@ -79,7 +92,14 @@ impl Generator {
 
 fn program(seed: u64) -> String {
     let mut generator = Generator { rng: Rng::with_seed(seed), written: Vec::new(), labels: 0 };
-    let body: String = (0..40).map(|_| format!("a = in[0], b = in[1], u = in[2], w = in[3], c = in[4], s = in[0]; {}", generator.statement(2, &["i", "j"]))).collect();
+    let body: String = (0..40)
+        .map(|_| {
+            format!(
+                "a = in[0], b = in[1], u = in[2], w = in[3], c = in[4], s = in[0]; {}",
+                generator.statement(2, &["i", "j"])
+            )
+        })
+        .collect();
     format!(
         r#"#include <stdio.h>
 static unsigned long long sum;
@@ -106,7 +126,8 @@ fn every_expression_clause_keeps_the_results() {
     for seed in 0..std::env::var("HLO_SEEDS").map_or(2, |count| count.parse().unwrap()) {
         let program = program(seed);
         let (original, expected) = filter_and_run(&compiler, &[], &program);
-        for clauses in ["divmod", "kdiv kmul", "branchless horner", "estrin canon", "cse", "cse divmod kdiv branchless"] {
+        for clauses in ["divmod", "kdiv kmul", "branchless horner", "estrin canon", "cse", "cse divmod kdiv branchless"]
+        {
             let (code, printed) = filter_and_run(&compiler, &["--apply", clauses, "--function", "run"], &program);
             assert!(code != original, "`{clauses}` changed nothing for the seed {seed}");
             assert_eq!(printed, expected, "wrong code from `{clauses}` for the seed {seed}");

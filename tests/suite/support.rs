@@ -77,3 +77,25 @@ impl Scratch {
         command
     }
 }
+
+/// Whether an optional tool is installed. If not, says that its checks are left out.
+pub fn has_tool(name: &str) -> bool {
+    let found =
+        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(name).is_file());
+    if !found {
+        eprintln!("{name} is not installed, so the checks that need it are left out");
+    }
+    found
+}
+
+/// Preprocesses, filters, compiles and runs a program. Returns the filter's output, and what the program prints.
+pub fn filter_and_run(compiler: &[&str], options: &[&str], program: &str) -> (String, String) {
+    let scratch = Scratch::new();
+    let cc = |arguments: &[&str], input| {
+        run(scratch.command(compiler[0]).args(&compiler[1..]).args(arguments), input).succeeds()
+    };
+    let input = cc(&["-w", "-E", "-"], program.as_bytes()).stdout;
+    let output = run(scratch.command(HLO_PP).args(options), &input).succeeds();
+    cc(&["-w", "-xc", "-", "-o", "program"], &output.stdout);
+    (output.text(), run(&mut scratch.command(scratch.path("program")), b"").succeeds().text())
+}
