@@ -9,11 +9,11 @@ mod site;
 mod tally;
 mod walk;
 
-pub use restructure::{Flattening, NacTypes};
+pub use restructure::{Flattening, NacTypes, remove_unused_at_file_scope};
 
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::pragma::{ClauseKind, Edit, ExpressionClause, RestructureClause};
-use crate::sema::{Context, library};
+use crate::sema::Context;
 use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -91,12 +91,4 @@ fn pragma_text(pragma: &Pragma) -> String {
 fn says(pragma: &Pragma, word: &str) -> bool {
     let mut words = pragma.text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
     !pragma.ours && words.any(|own| own == word.as_bytes())
-}
-
-/// `(void)f`, if replacing this call of `f` could otherwise draw a warning that `f` is unused.
-fn still_used(call: &Expr, cx: &Context) -> Option<Expr> {
-    let function = library::called_symbol(call)?;
-    let head = &cx.unit.definition(function)?.head;
-    let is_inline = ["inline", "__inline", "__inline__"].iter().any(|word| head.has_token(word));
-    (head.has_token("static") || !is_inline).then(|| c::discard(c::name(function)))
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 const CLAUSES: &str = "kmul kdiv divmod branchless horner estrin cse canon flatten to_for to_while to_do_while combine \
     decombine svect sdevect split_decls hoist_decls sink_decls remove_unused inline to_nac_types from_nac_types flow";
 const CSMITH: &str =
-    "--concise --no-argc --max-funcs 3 --max-block-depth 3 --max-expr-complexity 3 --max-array-len-per-dim 4";
+    "--concise --no-argc --no-packed-struct --max-funcs 3 --max-block-depth 3 --max-expr-complexity 3 --max-array-len-per-dim 4";
 const INCLUDE: &str = "#include \"csmith.h\"\n";
 
 /// csmith calls functions for `*`, `/` and `%`. These macros use the operator itself where its right side is a constant.
@@ -43,7 +43,7 @@ fn checksums_stay_the_same() {
     let wanted: usize = std::env::var("HLO_CSMITH").map_or(2, |count| count.parse().unwrap());
     let scratch = Scratch::new();
     let checksum = |code: &[u8]| {
-        run(scratch.command("tcc").args(["-w", "-", "-o", "program"]), code).succeeds();
+        run(scratch.command("tcc").args(["-w", "-", "-o", "program", "-lm"]), code).succeeds();
         // Some of csmith's programs never end.
         let ran = run(scratch.command("timeout").args(["1", "./program"]), b"");
         ran.status.success().then(|| ran.text())

@@ -12,7 +12,7 @@
 use super::operation::negate_if;
 use crate::rewrite::bindings::Bindings;
 use crate::rewrite::site::{Rewritten, Rule, Site};
-use crate::rewrite::still_used;
+
 use crate::sema::constant::{int_value, is_constant};
 use crate::sema::effects::Effects;
 use crate::sema::{helper, library};
@@ -198,7 +198,5 @@ fn helper_call(call: &Expr, arguments: &[Expr], site: &mut Site) -> Rewritten {
     let Some(value) = helper::as_expression(&plain, site.cx).filter(is_choice).filter(is_closed) else {
         return Ok(None);
     };
-    let value = c::convert(TypeName::of_value(call), value);
-    site.bind(bindings, still_used(call, site.cx).into_iter().rfold(value, |value, mark| c::comma(mark, value)))
-        .map(Some)
+    site.bind(bindings, c::convert(TypeName::of_value(call), value)).map(Some)
 }

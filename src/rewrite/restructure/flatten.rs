@@ -108,8 +108,11 @@ impl Flattening {
         if old.kind == SymbolKind::Variable(Storage::Register) || element.is_variably_modified() {
             return Err(format!("`{}` is a `register` array, or its elements' size is computed at run time", old.name));
         }
-        let total =
-            written.iter().try_fold(1i128, |total, size| total.checked_mul(size_expr(size).and_then(int_value)?));
+        let mut types = std::iter::successors(Some(&old.ty), |ty| ty.element()).take(written.len());
+        let total = types.try_fold(1i128, |total, ty| match ty.kind {
+            TypeKind::Array(_, Length::Fixed(length)) => total.checked_mul(length.into()),
+            _ => None,
+        });
         let index =
             if total.is_some_and(|total| total <= IntType::INT.range().1) { IntType::INT } else { IntType::ptrdiff() };
         let mut sizes = Vec::new();
@@ -135,6 +138,10 @@ impl Flattening {
         plan.flat.address_taken.set(true);
         plan.redeclare(declarator)?;
         Ok(plan)
+    }
+
+    pub fn array(&self) -> &Symbol {
+        &self.old
     }
 
     /// Rewrites a declarator of the array, of which there may be several at file scope.

@@ -10,7 +10,7 @@
 //! ```
 
 use super::declarations::mentioned;
-use super::each_statement;
+
 use super::hoist_decls::is_assignable;
 use super::signature::parameter_declaration;
 use crate::diagnostics::{Code, Diagnostic, Skip};
@@ -18,7 +18,7 @@ use crate::pragma::Named;
 use crate::rewrite::bindings::type_for;
 use crate::rewrite::site::{Rewritten, Rule, Site};
 use crate::rewrite::walk::rewrite_expressions;
-use crate::rewrite::{has_compound_literal, still_used};
+use crate::rewrite::has_compound_literal;
 use crate::sema::{Context, flow, library};
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -36,8 +36,8 @@ const FRAME_BOUND: &[&str] =
 
 pub fn inline(stmt: &mut Stmt, names: &[Named], cx: &Context) -> Result<(), Skip> {
     let mut hiders = flow::declared_in(&cx.function.body);
-    hiders.extend(cx.function.parameters.iter().cloned());
-    // The printer renames a clashing local only where it prints the declaration.
+    // The printer renames a clashing local only where it prints the declaration: in the region, or a whole function's head.
+    hiders.extend(cx.function.parameters.iter().filter(|_| stmt.span != cx.function.body.span).cloned());
     let own = flow::declared_in(&*stmt);
     hiders.retain(|local| !own.contains(local) && local.span.start < stmt.span.end);
     let mut inliner = Inliner { names, hiders, growth: 0, verdicts: HashMap::new() };
@@ -52,16 +52,29 @@ pub fn inline(stmt: &mut Stmt, names: &[Named], cx: &Context) -> Result<(), Skip
         &format!("call of {}", if names.is_empty() { "a function that this file defines" } else { &wanted }),
         cx,
     )?;
-    each_statement(&mut result, &mut |stmt| {
-        if let StmtKind::Expr(expr) = &stmt.kind
-            && let ExprKind::Statements(block) = &expr.kind
-            && block.span.is_none()
-        {
-            stmt.kind = block.kind.clone();
-        }
-    });
+    as_blocks(&mut result);
     *stmt = result;
     Ok(())
+}
+
+/// Makes each expansion that is a whole statement a plain block.
+fn as_blocks(stmt: &mut Stmt) {
+    if let StmtKind::Expr(expr) = &stmt.kind
+        && let ExprKind::Statements(block) = &expr.kind
+        && let [items @ .., last] = block.items()
+        && block.span.is_none()
+        && last.kind == c::stmt(no_value()).kind
+    {
+        stmt.kind = StmtKind::Block(items.to_vec());
+    }
+    match &mut stmt.kind {
+        StmtKind::Loop(looped) => as_blocks(&mut looped.body),
+        _ => stmt.children_mut().into_iter().for_each(as_blocks),
+    }
+}
+
+fn no_value() -> Expr {
+    c::discard(c::int(0))
 }
 
 struct Inliner<'a> {
@@ -200,9 +213,9 @@ fn expand(call: &Expr, arguments: &[Expr], function: &Function, site: &Site) -> 
         items.push(c::declare(&type_for(&typical).expect("it is a plain call"), &variable, None));
         result = Some(c::name(&variable));
     }
-    items.extend(still_used(call, site.cx).map(c::stmt));
+    
     items.extend(body_without_returns(function, result.as_ref()));
-    items.push(c::stmt(result.unwrap_or_else(|| c::discard(c::int(0)))));
+    items.push(c::stmt(result.unwrap_or_else(no_value)));
     let mut expansion = copy::copy(&c::block(items));
     // The arguments belong to the caller, so they go in after the callee's symbols have been replaced.
     for (declaration, argument) in expansion.children_mut().into_iter().zip(arguments) {
@@ -217,7 +230,11 @@ fn body_without_returns(function: &Function, result: Option<&Expr>) -> Vec<Stmt>
     let done = Symbol::label("done");
     let mut body = function.body.clone();
     let mut jumps = false;
-    let last = body.items().last().map(|last| last.span);
+    let last = std::iter::successors(body.items().last(), |last| match &last.kind {
+        StmtKind::Labelled(_, inner) => Some(inner),
+        _ => None,
+    });
+    let last = last.last().map(|last| last.span);
     body.edit(&mut |stmt| {
         stmt.pragmas.retain(|pragma| !pragma.ours);
         let StmtKind::Return(value) = &stmt.kind else { return true };

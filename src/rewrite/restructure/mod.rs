@@ -21,6 +21,7 @@ mod to_while;
 
 pub use flatten::Flattening;
 pub use nac_types::NacTypes;
+pub use remove_unused::remove_unused_at_file_scope;
 
 use super::tally::Tally;
 use super::walk::rewrite_expressions;
@@ -50,7 +51,7 @@ pub fn apply(clause: &RestructureClause, stmt: &mut Stmt, focus: Focus, cx: &Con
         RemoveUnused => (remove_unused::remove_unused(stmt, focus, cx), "unused declaration"),
         Inline(names) => return inline::inline(stmt, names, cx),
         ToNacTypes | FromNacTypes => {
-            let mut types = NacTypes::new(matches!(clause, ToNacTypes), cx);
+            let mut types = NacTypes::new(clause, &[], cx);
             types.respell_in(stmt);
             declarations::prepend(stmt, types.typedefs());
             return types.finish();

@@ -11,6 +11,7 @@
 
 use super::signature::group_length;
 use crate::diagnostics::Skip;
+use crate::pragma::RestructureClause;
 use crate::rewrite::tally::Tally;
 use crate::sema::{Context, flow};
 use crate::source::Span;
@@ -30,6 +31,7 @@ pub struct NacTypes<'a> {
     cx: &'a Context<'a>,
     /// What the enclosing function declares.
     locals: IndexSet<Symbol>,
+    added: &'a [Symbol],
     missing: Vec<Symbol>,
     tally: Tally,
 }
@@ -71,10 +73,12 @@ fn usual_type(name: &str) -> Type {
 }
 
 impl<'a> NacTypes<'a> {
-    pub fn new(to_names: bool, cx: &'a Context<'a>) -> Self {
+    /// `added` are the typedefs that earlier clauses have put at file scope.
+    pub fn new(clause: &RestructureClause, added: &'a [Symbol], cx: &'a Context<'a>) -> Self {
+ let to_names = matches!(clause, RestructureClause::ToNacTypes);
         let mut locals = flow::declared_in(&cx.function.body);
         locals.extend(cx.function.parameters.iter().cloned());
-        NacTypes { to_names, cx, locals, missing: Vec::new(), tally: Tally::default() }
+        NacTypes { to_names, cx, added, locals, missing: Vec::new(), tally: Tally::default() }
     }
 
     /// The typedefs that what has been respelt needs, and the input lacks.
@@ -130,7 +134,7 @@ impl<'a> NacTypes<'a> {
         Expr::typed(kind, expr.ty.clone(), expr.span)
     }
 
-    pub fn respell(&mut self, text: &mut Verbatim, span: Span) {
+    fn respell(&mut self, text: &mut Verbatim, span: Span) {
         *text = if self.to_names { self.with_names(&text.0, span) } else { self.with_keywords(&text.0, span) };
     }
 
@@ -204,7 +208,7 @@ impl<'a> NacTypes<'a> {
             return Err(format!("`{name}` already means something else"));
         }
         let earlier = self.cx.unit.lookup(name).filter(|own| fits(own) && own.span.start < self.cx.function.span.start);
-        Ok(earlier.or_else(|| self.missing.iter().find(|typedef| *typedef.name == *name).cloned()).unwrap_or_else(
+        Ok(earlier.or_else(|| self.added.iter().chain(&self.missing).find(|typedef| *typedef.name == *name).cloned()).unwrap_or_else(
             || {
                 self.missing.push(Symbol::fresh(name, ty.clone(), SymbolKind::Typedef));
                 self.missing[self.missing.len() - 1].clone()

@@ -11,6 +11,7 @@
 use super::declarations::{as_declaration, defines_type, mentioned, tied_in_place};
 use super::split_decls::split;
 use super::{Focus, each_block, is_in};
+use crate::diagnostics::Skip;
 use crate::rewrite::tally::Tally;
 use crate::sema::Context;
 use crate::sema::effects::Effects;
@@ -20,21 +21,36 @@ use std::collections::HashSet;
 use std::mem::take;
 
 pub fn remove_unused(stmt: &mut Stmt, focus: Focus, cx: &Context) -> Tally {
+    let is_local = |symbol: &Symbol| {
+        symbol.is_automatic() || matches!(symbol.kind, SymbolKind::Typedef | SymbolKind::Variable(Storage::StaticLocal))
+    };
+    remove(stmt, &|item, symbol| is_in(focus, item) && is_local(symbol), cx)
+}
+
+/// `block` holds the parts of one file-scope declaration. What another file may use stays.
+pub fn remove_unused_at_file_scope(block: &mut Stmt, cx: &Context) -> Result<(), Skip> {
+    let is_private = |item: &Stmt, symbol: &Symbol| {
+        let has = |word| as_declaration(item).is_some_and(|own| own.specifiers.has_token(word));
+        (has("static") || has("typedef")) && cx.unit.items_mentioning(&symbol.name).len() == 1
+    };
+    remove(block, &is_private, cx).finish("`static` variable or typedef here that the rest of the file doesn't name", cx)
+}
+
+/// `can_go` says whether a symbol that an item declares can be used only in the rest of its block.
+fn remove(stmt: &mut Stmt, can_go: &dyn Fn(&Stmt, &Symbol) -> bool, cx: &Context) -> Tally {
     let mut tally = Tally::default();
     each_block(stmt, &mut |items| {
         let mut used = HashSet::new();
+        let unused = |item: &Stmt, used: &HashSet<Symbol>| {
+            let mut declarators = as_declaration(item)?.declarators.iter();
+            declarators.find(|one| !used.contains(&one.symbol) && can_go(item, &one.symbol)).cloned()
+        };
         // Last first, so that a variable goes with the only one that used it.
         for item in take(items).into_iter().rev() {
-            let is_unused = |declarator: &Declarator, used: &HashSet<Symbol>| {
-                is_local(&declarator.symbol) && !used.contains(&declarator.symbol)
-            };
-            let has_unused =
-                as_declaration(&item).is_some_and(|own| own.declarators.iter().any(|one| is_unused(one, &used)));
-            let is_site = has_unused && is_in(focus, &item);
-            for mut part in split(&item).ok().filter(|_| is_site).unwrap_or_else(|| vec![item]).into_iter().rev() {
-                if let Some(declaration) = as_declaration(&part).filter(|_| is_site)
-                    && let Some(unused) = declaration.declarators.iter().find(|one| is_unused(one, &used))
-                    && let Some(rest) = tally.record(unused.symbol.span, remainder(declaration, unused, cx))
+            let parts = unused(&item, &used).and_then(|_| split(&item).ok());
+            for mut part in parts.unwrap_or_else(|| vec![item]).into_iter().rev() {
+                if let Some((declaration, unused)) = as_declaration(&part).zip(unused(&part, &used))
+                    && let Some(rest) = tally.record(unused.symbol.span, remainder(declaration, &unused, cx))
                 {
                     part.kind = rest;
                 }
@@ -45,10 +61,6 @@ pub fn remove_unused(stmt: &mut Stmt, focus: Focus, cx: &Context) -> Tally {
         items.reverse();
     });
     tally
-}
-
-fn is_local(symbol: &Symbol) -> bool {
-    symbol.is_automatic() || matches!(symbol.kind, SymbolKind::Typedef | SymbolKind::Variable(Storage::StaticLocal))
 }
 
 /// What must stay of a declaration whose declarator is unused.
@@ -71,7 +83,7 @@ fn remainder(declaration: &Declaration, unused: &Declarator, cx: &Context) -> Re
     Ok(effects.into_iter().reduce(c::comma).map_or(StmtKind::Nothing, StmtKind::Expr))
 }
 
-pub fn is_wanted_by_attribute(declaration: &Declaration) -> bool {
+fn is_wanted_by_attribute(declaration: &Declaration) -> bool {
     let mut texts = [&declaration.specifiers].into_iter().chain(declaration.declarators.iter().map(|one| &one.text));
     let words = ["used", "__used__", "section", "__section__", "retain", "__retain__", "asm", "__asm", "__asm__"];
     texts.any(|text| words.iter().any(|word| text.has_token(word)))

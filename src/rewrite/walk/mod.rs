@@ -28,7 +28,7 @@ pub fn rewrite_expressions(stmt: &mut Stmt, rule: &mut dyn Rule, cx: &Context) -
         tested_widths: Vec::new(),
     };
     let mut walk = Walk { site, rule, at_switch: Known::default(), marked: None };
-    walk.substatement(stmt);
+    walk.region(stmt);
     walk.site.tally
 }
 

@@ -1,5 +1,7 @@
+/*
 // expect: applied
 // flags: -std=c89
+*/
 #include "support.h"
 static int calls;
 static int next(void) { return calls++ * 37 - 100; }
