@@ -1,7 +1,6 @@
 //! The integration tests, in one binary so that they link once.
 
 mod arithmetic;
-mod csmith_rewrites;
 mod docs;
 mod front_end;
 mod headers;

@@ -19,11 +19,15 @@ pub struct Program {
 
 impl Program {
     /// `None` if it doesn't finish quickly and cleanly as it is.
-    pub fn generate(toolchain: Toolchain, seed: u64) -> io::Result<Option<Program>> {
+    pub fn generate(toolchain: Toolchain, seed: u64, with_operators: bool) -> io::Result<Option<Program>> {
         let folder = tempfile::tempdir()?;
         let mut csmith = Command::new("csmith");
         csmith.args(OPTIONS.split(' ')).args(["-s", &seed.to_string(), "-o", "random.c"]).current_dir(folder.path());
         csmith.output().map_err(|cause| io::Error::other(format!("can't run `csmith`: {cause}")))?;
+        if with_operators {
+            let path = folder.path().join("random.c");
+            std::fs::write(&path, crate::rewrites::with_operators(&std::fs::read_to_string(&path)?))?;
+        }
         let text = toolchain
             .preprocess(&folder.path().join("random.c"), &["-isystem".into(), "/usr/include/csmith".into()])?;
         if toolchain.build(text.as_bytes(), folder.path())?.is_err() {

@@ -9,6 +9,7 @@ mod headers;
 mod kernel;
 mod nests;
 mod oracle;
+mod rewrites;
 mod toolchain;
 
 use batch::{Batch, Fault, Verdict};
@@ -43,6 +44,9 @@ struct Campaign {
     /// Take programs from csmith instead of generating nests.
     #[arg(long)]
     csmith: bool,
+    /// Try each expression and restructuring clause on each of csmith's programs.
+    #[arg(long, requires = "csmith")]
+    rewrites: bool,
     /// Print each nest that is refused with this code, or with `fallback`, each whose check fails on an ordinary call.
     #[arg(long, value_name = "CODE")]
     show: Option<String>,
@@ -158,14 +162,16 @@ impl Campaign {
     }
 
     fn csmith_round(&self, toolchain: Toolchain, seed: u64, tally: &mut Tally) -> io::Result<()> {
-        let Some(program) = csmith::Program::generate(toolchain, seed)? else {
+        let Some(program) = csmith::Program::generate(toolchain, seed, self.rewrites)? else {
             tally.undefined += 1;
             return Ok(());
         };
         tally.nests += 1;
         let dice = Dice::new(seed);
         let sequences = (0..60).map(|_| csmith::nameless(clauses::sequence(&dice, 2, &self.clauses)));
-        for (index, clauses) in sequences.filter(|clauses| !clauses.is_empty()).take(6).enumerate() {
+        let sequences = sequences.filter(|clauses| !clauses.is_empty()).take(6);
+        let sequences = if self.rewrites { rewrites::sequences() } else { sequences.collect() };
+        for (index, clauses) in sequences.into_iter().enumerate() {
             match program.check(&clauses, None)? {
                 Ok(regions) => tally.note_transformed(&clauses.split(' ').map(Into::into).collect::<Vec<_>>(), regions),
                 Err((fault, message)) => {

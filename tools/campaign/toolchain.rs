@@ -18,6 +18,8 @@ pub enum Toolchain {
     M32,
     /// Run by qemu, where only UBSan works.
     Aarch64,
+    /// Quick, and has no sanitizer.
+    Tcc,
 }
 
 impl Toolchain {
@@ -30,6 +32,7 @@ impl Toolchain {
             Toolchain::Native => "gcc -fopenmp -O2 -march=native -fno-strict-aliasing".into(),
             Toolchain::Clang => format!("{} {SANITIZED}", std::env::var("CLANG").as_deref().unwrap_or("clang")),
             Toolchain::M32 => format!("gcc -m32 -msse2 -mfpmath=sse {SANITIZED} {BY_CALLS}"),
+            Toolchain::Tcc => "tcc".into(),
             Toolchain::Aarch64 => {
                 "aarch64-linux-gnu-gcc -static -fsanitize=undefined -fsanitize-undefined-trap-on-error".into()
             }

@@ -16,9 +16,9 @@ use super::signature::parameter_declaration;
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::pragma::Named;
 use crate::rewrite::bindings::type_for;
+use crate::rewrite::has_compound_literal;
 use crate::rewrite::site::{Rewritten, Rule, Site};
 use crate::rewrite::walk::rewrite_expressions;
-use crate::rewrite::has_compound_literal;
 use crate::sema::{Context, flow, library};
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -213,7 +213,7 @@ fn expand(call: &Expr, arguments: &[Expr], function: &Function, site: &Site) -> 
         items.push(c::declare(&type_for(&typical).expect("it is a plain call"), &variable, None));
         result = Some(c::name(&variable));
     }
-    
+
     items.extend(body_without_returns(function, result.as_ref()));
     items.push(c::stmt(result.unwrap_or_else(no_value)));
     let mut expansion = copy::copy(&c::block(items));

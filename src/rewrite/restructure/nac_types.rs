@@ -75,7 +75,7 @@ fn usual_type(name: &str) -> Type {
 impl<'a> NacTypes<'a> {
     /// `added` are the typedefs that earlier clauses have put at file scope.
     pub fn new(clause: &RestructureClause, added: &'a [Symbol], cx: &'a Context<'a>) -> Self {
- let to_names = matches!(clause, RestructureClause::ToNacTypes);
+        let to_names = matches!(clause, RestructureClause::ToNacTypes);
         let mut locals = flow::declared_in(&cx.function.body);
         locals.extend(cx.function.parameters.iter().cloned());
         NacTypes { to_names, cx, added, locals, missing: Vec::new(), tally: Tally::default() }
@@ -208,12 +208,12 @@ impl<'a> NacTypes<'a> {
             return Err(format!("`{name}` already means something else"));
         }
         let earlier = self.cx.unit.lookup(name).filter(|own| fits(own) && own.span.start < self.cx.function.span.start);
-        Ok(earlier.or_else(|| self.added.iter().chain(&self.missing).find(|typedef| *typedef.name == *name).cloned()).unwrap_or_else(
-            || {
+        Ok(earlier
+            .or_else(|| self.added.iter().chain(&self.missing).find(|typedef| *typedef.name == *name).cloned())
+            .unwrap_or_else(|| {
                 self.missing.push(Symbol::fresh(name, ty.clone(), SymbolKind::Typedef));
                 self.missing[self.missing.len() - 1].clone()
-            },
-        ))
+            }))
     }
 }
 

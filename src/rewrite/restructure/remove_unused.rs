@@ -33,7 +33,8 @@ pub fn remove_unused_at_file_scope(block: &mut Stmt, cx: &Context) -> Result<(),
         let has = |word| as_declaration(item).is_some_and(|own| own.specifiers.has_token(word));
         (has("static") || has("typedef")) && cx.unit.items_mentioning(&symbol.name).len() == 1
     };
-    remove(block, &is_private, cx).finish("`static` variable or typedef here that the rest of the file doesn't name", cx)
+    remove(block, &is_private, cx)
+        .finish("`static` variable or typedef here that the rest of the file doesn't name", cx)
 }
 
 /// `can_go` says whether a symbol that an item declares can be used only in the rest of its block.

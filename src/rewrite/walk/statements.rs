@@ -59,7 +59,8 @@ fn without_assignment(assignment: &Expr) -> Expr {
 impl Walk<'_, '_> {
     pub(super) fn region(&mut self, stmt: &mut Stmt) {
         let ends = |expr: &Expr| matches!(&expr.kind, ExprKind::Statements(block) if block.items().last().is_some_and(|last| last.span == stmt.span));
-        let is_valued = matches!(stmt.kind, StmtKind::Expr(_)) && Node::Stmt(&self.site.cx.function.body).any_expr(ends);
+        let is_valued =
+            matches!(stmt.kind, StmtKind::Expr(_)) && Node::Stmt(&self.site.cx.function.body).any_expr(ends);
         let prelude = self.statement(stmt, if is_valued { Position::Valued } else { Position::Plain });
         wrap(stmt, prelude);
     }
