@@ -5,7 +5,7 @@ use super::parse::{self, builtin};
 use super::skim::{Outline, skim};
 use super::*;
 use crate::source::Source;
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -159,7 +159,7 @@ impl FileScope {
         let mut records = self.records.borrow_mut();
         let record = records.entry(key).or_insert_with_key(|key| {
             let tag = if let RecordKey::Tag(tag) = key { Some(tag.clone()) } else { None };
-            let record = Record(Rc::new(RecordData { tag, is_union, fields: OnceCell::new() }));
+            let record = Record::incomplete(tag, is_union);
             self.incomplete.borrow_mut().push(record.clone());
             record
         });

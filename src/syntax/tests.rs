@@ -255,6 +255,12 @@ fn clashing_symbols_are_renamed_and_the_users_keep_their_names() {
 }
 
 #[test]
+fn a_statement_keeps_the_attributes_that_are_more_than_hints() {
+    let body = body(&unit("int f(int x) { [[likely]] x++; [[clang::musttail]] return f(x); }"));
+    assert_eq!(print::stmt(&body).split_whitespace().join(""), "{x++;[[clang::musttail]]returnf(x);}");
+}
+
+#[test]
 fn an_else_stays_with_its_own_if() {
     let [a, b] = ["a", "b"].map(|name| c::name(&Symbol::local(name, Type::int())));
     let inner = c::for_loop(None, None, None, c::if_then(b, StmtKind::Break.into()), Naming::Hidden);

@@ -218,7 +218,7 @@ pub enum Naming {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pragma {
-    /// What follows `#pragma`, or `#pragma hlo` in ours.
+    /// What follows `#pragma`, or `#pragma hlo` in ours; or a statement's `musttail` or OpenMP attribute.
     pub text: Rc<[u8]>,
     /// The whole line without its newline, or the `_Pragma(...)` tokens.
     pub span: Span,

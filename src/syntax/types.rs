@@ -3,6 +3,7 @@
 use super::Name;
 use crate::source::Target;
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
@@ -90,6 +91,7 @@ pub struct RecordData {
     pub is_union: bool,
     /// Unset while the type is incomplete.
     pub fields: OnceCell<Vec<Field>>,
+    by_name: OnceCell<HashMap<Name, Type>>,
 }
 
 #[derive(Clone, Debug)]
@@ -355,13 +357,19 @@ impl Type {
 }
 
 impl Record {
+    pub fn incomplete(tag: Option<Name>, is_union: bool) -> Record {
+        Record(Rc::new(RecordData { tag, is_union, fields: OnceCell::new(), by_name: OnceCell::new() }))
+    }
+
     /// A member's type, looking through anonymous members, and whether a union is on the way to it.
     pub fn field(&self, name: &str) -> Option<(Type, bool)> {
-        let (ty, in_union) = self.0.fields.get()?.iter().find_map(|field| match &field.name {
-            Some(own) => (**own == *name).then(|| (field.ty.clone(), false)),
-            None => {
+        let fields = self.0.fields.get()?;
+        let named = |field: &Field| Some((field.name.clone()?, field.ty.clone()));
+        let own = self.0.by_name.get_or_init(|| fields.iter().filter_map(named).collect()).get(name);
+        let (ty, in_union) = own.map(|ty| (ty.clone(), false)).or_else(|| {
+            fields.iter().filter(|field| field.name.is_none()).find_map(|field| {
                 field.ty.as_record()?.field(name).map(|(ty, in_union)| (ty.qualified(field.ty.qualifiers), in_union))
-            }
+            })
         })?;
         Some((ty, in_union || self.0.is_union))
     }

@@ -6,8 +6,6 @@ use crate::sema::constant;
 use crate::syntax::file_scope::RecordKey;
 use crate::syntax::lexer::Kind;
 use crate::syntax::*;
-use std::cell::OnceCell;
-use std::rc::Rc;
 
 /// An enumeration, as far as it has been read.
 pub struct Enumeration {
@@ -53,8 +51,7 @@ impl Parser<'_> {
 
     fn local_record(&self, keyword: usize, tag: Option<usize>) -> Record {
         let tag = tag.map(|tag| self.spelling(tag));
-        let data = RecordData { tag: tag.map(Name::from), is_union: self.is_union(keyword), fields: OnceCell::new() };
-        let record = Record(Rc::new(data));
+        let record = Record::incomplete(tag.map(Name::from), self.is_union(keyword));
         if let Some(tag) = tag {
             self.scopes.borrow_mut().bind(Key::Tag(tag), Meaning::Record(record.clone()));
         }

@@ -13,7 +13,7 @@ const LABELS_PER_STATEMENT: usize = 64;
 
 /// What is known of a statement at its first token.
 pub struct Lead {
-    first_token: usize,
+    attributes: Range<usize>,
     pragmas: Vec<Pragma>,
 }
 
@@ -24,12 +24,25 @@ impl Parser<'_> {
         if self.statement_depth.get() > DEPTH_LIMIT {
             self.fail(|| too_deep(self.tokens.span(at..at + 1)));
         }
-        Lead { first_token: self.with_attributes(at..at).start, pragmas: self.take_pragmas(at, true) }
+        Lead { attributes: self.with_attributes(at..at), pragmas: self.take_pragmas(at, true) }
     }
 
     pub(super) fn statement(&self, lead: Lead, kind: StmtKind, end: usize) -> Stmt {
         self.statement_depth.set(self.statement_depth.get() - 1);
-        Stmt { kind, span: self.tokens.span(lead.first_token..end), pragmas: lead.pragmas }
+        let Lead { attributes, mut pragmas } = lead;
+        if !matches!(kind, StmtKind::Declaration(_) | StmtKind::Function(_) | StmtKind::Verbatim(_)) {
+            pragmas.extend(self.binding_attributes(attributes.clone()));
+        }
+        Stmt { kind, span: self.tokens.span(attributes.start..end), pragmas }
+    }
+
+    /// A statement's attributes travel with it as a foreign pragma does, unless they are only hints.
+    fn binding_attributes(&self, tokens: Range<usize>) -> Option<Pragma> {
+        tokens.clone().find(|&at| matches!(self.spelling(at).trim_matches('_'), "omp" | "musttail"))?;
+        let text = tokens.clone().map(|at| self.tokens.text(at)).collect::<Vec<_>>().join(&b' ');
+        let (text, span) = (String::from_utf8_lossy(&text).replace(": :", "::"), self.tokens.span(tokens));
+        let symbols = self.symbols_in_pragma(text.as_bytes(), span);
+        Some(Pragma { text: text.as_bytes().into(), span, ours: false, symbols })
     }
 
     pub(super) fn spanned(&self, tokens: Range<usize>, kind: StmtKind) -> Stmt {

@@ -274,7 +274,8 @@ impl Printer<'_> {
 
     /// Its arguments follow their symbols when those are renamed.
     fn pragma(&mut self, pragma: &Pragma) {
-        let mut text = b"#pragma ".to_vec();
+        let is_attribute = pragma.text.starts_with(b"[") || pragma.text.starts_with(b"__attribute");
+        let mut text = if is_attribute { Vec::new() } else { b"#pragma ".to_vec() };
         let (mut copied, mut depth) = (0, 0);
         for token in Lexer::new(&pragma.text) {
             depth += i32::from(token.kind.opens()) - i32::from(token.kind.closes());
