@@ -5,10 +5,12 @@
 //!                                \---------> rewrite --------------/
 //! ```
 
+pub mod algebra;
 pub mod cli;
 pub mod diagnostics;
 pub mod driver;
 pub mod emit;
+pub mod isl;
 pub mod pragma;
 pub mod process;
 pub mod rewrite;
