@@ -1,8 +1,19 @@
-//! Takes each annotated region from pragma to text.
+//! Takes each annotated region from pragma to text. This is the only code that accepts or rejects a result.
 
-use crate::diagnostics::Diagnostic;
-use crate::pragma::Defines;
+mod keep_used;
+mod loops;
+mod modelled;
+mod plan;
+mod regions;
+mod request;
+mod stages;
+
+use crate::diagnostics::{Code, Diagnostic, Severity, Skip};
+use crate::emit::Output;
+use crate::pragma::{self, Clause, Defines};
+use crate::sema::{Context, Promises};
 use crate::source::{Source, Span, Target};
+use crate::syntax::{Function, TopLevel, Unit};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, Default)]
@@ -17,6 +28,12 @@ pub struct Options {
     pub target: Option<Target>,
 }
 
+impl Options {
+    fn context<'c>(&self, unit: &'c Unit, function: &'c Function, promises: Promises) -> Context<'c> {
+        Context { unit, function, promises, report_fallback: self.report_fallback, remarks: Default::default() }
+    }
+}
+
 pub struct Outcome {
     pub output: Vec<u8>,
     pub diagnostics: Vec<Diagnostic>,
@@ -24,6 +41,92 @@ pub struct Outcome {
     pub regions: Vec<(Span, String)>,
 }
 
-pub fn filter(source: Rc<Source>, _options: &Options) -> Outcome {
-    Outcome { output: source.bytes().to_vec(), diagnostics: Vec::new(), regions: Vec::new() }
+/// One run of the filter.
+struct Filter<'u> {
+    unit: &'u Unit,
+    options: &'u Options,
+    output: Output<'u>,
+    diagnostics: Vec<Diagnostic>,
+    regions: Vec<(Span, String)>,
+}
+
+pub fn filter(source: Rc<Source>, options: &Options) -> Outcome {
+    options.target.unwrap_or_else(|| source.target()).make_current();
+    let unit = Unit::new(source);
+    let mut filter =
+        Filter { unit: &unit, options, output: Output::new(&unit), diagnostics: Vec::new(), regions: Vec::new() };
+    filter.run();
+    Outcome { output: filter.output.finish(), diagnostics: filter.diagnostics, regions: filter.regions }
+}
+
+impl Filter<'_> {
+    fn run(&mut self) {
+        let unit = self.unit;
+        for span in unit.stray_pragmas() {
+            self.output.remove(span);
+            self.report(
+                Diagnostic::new(Code::MalformedPragma, "no statement or declaration follows this pragma")
+                    .label(span, "")
+                    .help("put it on the line before a loop"),
+            );
+        }
+        let everywhere = self.option_clauses();
+        let mut is_found = false;
+        for (index, item) in unit.items().iter().enumerate() {
+            let is_wanted = item.is_function && !item.is_system && !everywhere.is_empty();
+            if item.pragmas.is_empty() && !is_wanted {
+                continue;
+            }
+            item.pragmas.iter().for_each(|span| self.output.remove(*span));
+            match unit.parse(index).as_deref() {
+                Ok(TopLevel::Function { pragmas, function }) => {
+                    let is_chosen =
+                        is_wanted && self.options.function.as_ref().is_none_or(|name| **name == *function.symbol.name);
+                    is_found |= is_chosen;
+                    self.function(function, pragmas, if is_chosen { &everywhere } else { &[] });
+                }
+                Ok(TopLevel::Declaration(declaration)) => {
+                    let span =
+                        declaration.pragmas.iter().find(|pragma| pragma.ours).map_or(item.span, |pragma| pragma.span);
+                    self.report(Diagnostic::new(Code::NothingToDo, "the declaration has no code").label(span, ""));
+                }
+                Err(error) => {
+                    let mut skip = error.clone();
+                    skip.message = format!("left as written: {}", skip.message);
+                    if item.pragmas.is_empty() {
+                        skip.severity = Severity::Remark;
+                    }
+                    self.report(item.pragmas.iter().fold(skip, |skip, span| skip.label(*span, "not applied")));
+                }
+            }
+        }
+        if let Some(name) = self.options.function.as_ref().filter(|_| !is_found && !everywhere.is_empty()) {
+            self.report(
+                Diagnostic::new(Code::BadOption, format!("`--function {name}`: the input defines no such function"))
+                    .help("`hlo-pp funcs` lists them"),
+            );
+        }
+    }
+
+    /// Those of `--apply`.
+    fn option_clauses(&mut self) -> Vec<Clause> {
+        let parsed =
+            self.options.apply.as_ref().map(|text| pragma::parse_option(text, self.unit, &self.options.defines));
+        parsed.unwrap_or(Ok(Vec::new())).unwrap_or_else(|error| {
+            self.report(error);
+            Vec::new()
+        })
+    }
+
+    fn report(&mut self, mut diagnostic: Skip) {
+        if diagnostic.severity == Severity::Warning && self.options.strict {
+            diagnostic.severity = Severity::Error;
+        }
+        if diagnostic.severity == Severity::Error {
+            self.output.poison(diagnostic.labels.first().map_or(Span::NONE, |(span, _)| *span), &diagnostic.message);
+        }
+        if diagnostic.severity != Severity::Remark || self.options.remarks {
+            self.diagnostics.push(*diagnostic);
+        }
+    }
 }

@@ -1,0 +1,155 @@
+//! Applies a region's stages in turn to a copy of its code.
+
+use super::plan::{self, Stage};
+use super::request::{Request, Requests, shape_target};
+use super::{Options, loops};
+use crate::diagnostics::{Code, Diagnostic, Skip};
+use crate::pragma::ClauseKind;
+use crate::sema::{Context, flow};
+use crate::source::Span;
+use crate::syntax::build as c;
+use crate::syntax::*;
+use crate::{rewrite, shape};
+
+pub struct Transformed {
+    pub items: Vec<Stmt>,
+    pub applied: Vec<Request>,
+    pub remarks: Vec<Diagnostic>,
+}
+
+/// A region on its way through its stages.
+pub struct Work<'w> {
+    pub unit: &'w Unit,
+    pub options: &'w Options,
+    pub function: &'w Function,
+    pub requests: &'w Requests,
+    pub applied: Vec<Request>,
+    pub remarks: Vec<Diagnostic>,
+}
+
+pub fn transform(
+    unit: &Unit,
+    options: &Options,
+    function: &Function,
+    items: &[Stmt],
+    requests: &Requests,
+) -> Result<Transformed, Skip> {
+    let mut work = Work { unit, options, function, requests, applied: Vec::new(), remarks: Vec::new() };
+    let mut code = c::block(items.to_vec());
+    for stage in plan::stages(&requests.list) {
+        match stage {
+            Stage::Direct(request) => work.direct(&mut code, &request)?,
+            Stage::Modelled(run) => work.modelled(&mut code, &run)?,
+        }
+    }
+    let items = if let StmtKind::Block(items) = code.kind { items } else { vec![code] };
+    Ok(Transformed { items, applied: work.applied, remarks: work.remarks })
+}
+
+impl Work<'_> {
+    /// Runs `apply` under the promises that cover `code`, and keeps its remarks if it succeeds.
+    pub fn in_context<T, E>(&mut self, code: Span, apply: impl FnOnce(&Context) -> Result<T, E>) -> Result<T, E> {
+        let cx = self.options.context(self.unit, self.function, self.requests.promises_over(code));
+        let result = apply(&cx)?;
+        self.remarks.extend(cx.remarks.into_inner());
+        Ok(result)
+    }
+
+    pub fn note_applied(&mut self, request: &Request) {
+        let is_same = |other: &Request| {
+            std::rc::Rc::ptr_eq(&other.outcome, &request.outcome)
+                && other.clause.kind.name() == request.clause.kind.name()
+        };
+        if !self.applied.iter().any(is_same) {
+            self.applied.push(request.clone());
+        }
+    }
+
+    pub fn direct(&mut self, code: &mut Stmt, request: &Request) -> Result<(), Skip> {
+        let outcomes = match &request.clause.kind {
+            ClauseKind::Shape(clause) => {
+                let (function, ids) = (self.function, &self.requests.ids);
+                let mut reshape = |looped: &mut Stmt| {
+                    loops::require_unmarked_from_above(looped, function)?;
+                    self.in_context(looped.span, |cx| {
+                        with_shared_statics(looped, |looped| shape::apply(clause, looped, cx))
+                    })
+                };
+                loops::for_each_target(code, request.scope, shape_target(clause), ids, &mut reshape)
+            }
+            _ => vec![self.rewrite(code, request)],
+        };
+        // Of several loops, it is enough that one has something to do.
+        let is_applied = outcomes.iter().any(Result::is_ok);
+        for skip in
+            outcomes.into_iter().filter_map(Result::err).filter(|skip| !is_applied || skip.code != Code::NothingToDo)
+        {
+            request.excuse(skip)?;
+        }
+        if is_applied {
+            self.note_applied(request);
+        }
+        Ok(())
+    }
+
+    fn rewrite(&mut self, code: &mut Stmt, request: &Request) -> Result<(), Skip> {
+        let (scope, kind) = (request.scope, &request.clause.kind);
+        let is_declaration = Node::from(&self.function.body)
+            .any_stmt(|stmt| stmt.span == scope && matches!(stmt.kind, StmtKind::Declaration(_)));
+        let gone = || Diagnostic::new(Code::NothingToDo, "an earlier clause has removed the annotated code");
+        let target = if is_declaration { block_around(code, scope) } else { covering(code, scope) }.ok_or_else(gone)?;
+        self.in_context(scope, |cx| match kind {
+            _ if is_declaration => rewrite::declaration(kind, target, scope, cx),
+            ClauseKind::Expression(clause) => rewrite::expression(clause, target, cx),
+            ClauseKind::Restructure(clause) => rewrite::restructure(clause, target, cx),
+            _ => Err(Diagnostic::new(Code::NothingToDo, "not built")),
+        })?;
+        target.span = target.span.or(scope);
+        Ok(())
+    }
+}
+
+/// Runs `copy`, which copies parts of the loop, with the loop's `static` locals moved out of it.
+pub fn with_shared_statics(looped: &mut Stmt, copy: impl FnOnce(&mut Stmt) -> Result<(), Skip>) -> Result<(), Skip> {
+    let (mut result, span) = (looped.clone(), looped.span);
+    let mut items = copy::share_statics(&mut result)?;
+    copy(&mut result)?;
+    items.push(result);
+    *looped = c::sequence(items);
+    looped.span = looped.span.or(span);
+    Ok(())
+}
+
+/// The outermost statement that stands for the code in `scope`, made into a block if that is several.
+pub fn covering(code: &mut Stmt, scope: Span) -> Option<&mut Stmt> {
+    if scope.contains(code.span) {
+        return Some(code);
+    }
+    if let StmtKind::Block(items) = &mut code.kind {
+        let is_inside = |item: &Stmt| scope.contains(item.span);
+        if let Some((first, last)) =
+            items.iter().position(is_inside).zip(items.iter().rposition(is_inside)).filter(|(first, last)| first < last)
+        {
+            let run: Vec<Stmt> = items.drain(first..=last).collect();
+            items.insert(first, c::block(run).at(scope));
+        }
+    }
+    let children = code.children_mut().into_iter().filter(|child| !matches!(child.kind, StmtKind::Kept(_)));
+    children.into_iter().find_map(|child| covering(child, scope))
+}
+
+fn block_around(code: &mut Stmt, declaration: Span) -> Option<&mut Stmt> {
+    if matches!(&code.kind, StmtKind::Block(items) if items.iter().any(|item| declaration.contains(item.span))) {
+        return Some(code);
+    }
+    code.children_mut().into_iter().find_map(|child| block_around(child, declaration))
+}
+
+/// A jump into the middle of a loop leaves no one place for its guard.
+pub fn require_single_entry(stmt: &Stmt, function: &Function) -> Result<(), Skip> {
+    flow::jump_into(stmt, function).map_or(Ok(()), |jump| {
+        Err(Diagnostic::new(Code::JumpIntoNest, "the nest can be entered in the middle")
+            .label(jump, "this leads into it")
+            .help("move the label out of the loop"))
+    })
+}
