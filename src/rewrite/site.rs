@@ -10,6 +10,7 @@ use crate::source::Target;
 use crate::syntax::build as c;
 use crate::syntax::*;
 use indexmap::IndexSet;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// A clause that rewrites expressions. It is offered each one that runs, outermost first, and then what it returned.
@@ -39,6 +40,7 @@ pub struct Site<'a> {
     pub(super) tally: Tally,
     /// The types whose guessed width the output already tests.
     pub(super) tested_widths: Vec<Rank>,
+    pub(super) has_atomics: OnceCell<bool>,
 }
 
 /// The statement that the site belongs to.
@@ -120,11 +122,13 @@ impl Site<'_> {
 
     /// The target of a compound assignment, in a form that can be both read and written.
     pub fn stable_place(&self, target: &Expr, bindings: &mut Bindings) -> Result<Expr, String> {
-        if target.ty.qualifiers.volatile {
-            return Err(format!("`{target}` is volatile or atomic, so its update stays one operation"));
+        // Types don't tell `_Atomic` from `volatile`, whose update is a read and a write anyway.
+        let has_atomics = || memchr::memmem::find(self.cx.unit.source().bytes(), b"_Atomic").is_some();
+        if target.ty.qualifiers.volatile && *self.has_atomics.get_or_init(has_atomics) {
+            return Err(format!("`{target}` may be atomic, so its update stays one operation"));
         }
         let place = bindings.place(target, &|part| self.is_pure(part));
-        if self.is_pure(&place) && !super::has_compound_literal(&place) {
+        if self.is_pure(&c::address_of(place.clone())) && !super::has_compound_literal(&place) {
             Ok(place)
         } else {
             Err(format!("`{target}` can't be evaluated twice"))

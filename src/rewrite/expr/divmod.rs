@@ -21,75 +21,133 @@ use crate::sema::range::{self, Facts, Interval};
 use crate::syntax::build as c;
 use crate::syntax::*;
 
-pub struct Divmod;
+#[derive(Default)]
+pub struct Divmod {
+    /// The division that was just kept for when its dividend wraps, and which the walk is about to meet again.
+    fallback: Option<Expr>,
+}
 
 impl Rule for Divmod {
     fn rewrite(&mut self, expr: &Expr, site: &mut Site) -> Rewritten {
+        if self.fallback.take_if(|fallback| fallback == expr).is_some() {
+            return Ok(None);
+        }
         rewrite_operation(expr, &[BinaryOp::Div, BinaryOp::Rem], site, |division, site| {
             if division.ty.bits() > 64 {
                 return Err(format!("the ranges of the 128-bit operands of `{expr}` aren't tracked"));
             }
             let identity = without_multiples(division, site);
-            let other = || merged(division, site).or_else(|| by_power_of_two(division, site));
+            let other = || {
+                merged(division, site).or_else(|| by_power_of_two(division, site)).or_else(|| {
+                    let (fits, simplified) = unless_wrapped(division, site)?;
+                    let written =
+                        self.fallback.insert(c::binary(division.op, division.left.clone(), division.right.clone()));
+                    Some(c::conditional(fits, simplified, written.clone()))
+                })
+            };
             identity.clone().ok().or_else(other).map_or(identity, Ok).map(Some)
         })
     }
 }
 
+/// A dividend as q d + r, where d is the divisor.
+struct Parts {
+    multiples: Vec<Term>,
+    rest: Vec<Term>,
+    rest_range: Interval,
+    /// Whether q, d and r are all at least 0, so that r is at most the dividend.
+    is_natural: bool,
+    /// Whether |r| < d.
+    is_reduced: bool,
+}
+
+impl Parts {
+    fn of(dividend: Vec<Term>, division: &Operation, facts: &Facts) -> Option<Parts> {
+        let right = &division.right;
+        let divisor = range::interval(right, facts).filter(|range| range::fits(*range, division.ty))?;
+        let (multiples, rest) = match &terms(right, &|part| range::is_exact(part, facts))[..] {
+            [product] if product.coefficient != 0 => divide(dividend, product),
+            _ => divide(dividend, &Term { coefficient: 1, factors: vec![right.clone()] }),
+        };
+        let rest_range = range_of(&rest, facts)?;
+        let is_natural = rest_range.0 >= 0 && divisor.0 >= 0 && range_of(&multiples, facts)?.0 >= 0;
+        let is_reduced = match &rest[..] {
+            [] => true,
+            [Term { coefficient: 1, factors }] if factors.len() == 1 && rest_range.0 >= 0 => {
+                range::is_below(&factors[0], right, facts)
+            }
+            _ => rest_range.1.max(-rest_range.0) < divisor.0,
+        };
+        Some(Parts { multiples, rest, rest_range, is_natural, is_reduced })
+    }
+
+    /// `q + r / d`, or `r % d`.
+    fn result(mut self, division: &Operation, facts: &Facts) -> Expr {
+        let rest = sum_of(&self.rest, division.ty, facts);
+        let residue = (!self.is_reduced).then(|| c::binary(division.op, rest.clone(), division.right.clone()));
+        if division.op == BinaryOp::Rem {
+            return residue.unwrap_or(rest);
+        }
+        self.multiples.extend(residue.map(|residue| Term { coefficient: 1, factors: vec![residue] }));
+        sum_of(&self.multiples, division.ty, facts)
+    }
+}
+
 /// `(q d + r) / d` is `q + r / d`, and `(q d + r) % d` is `r % d`, if nothing wraps and `r` has the dividend's sign.
 fn without_multiples(division: &Operation, site: &Site) -> Result<Expr, String> {
-    let Operation { op, left, right, ty, .. } = division;
-    let certain = &site.known.facts;
-    let mut facts = certain.clone();
-    facts.no_signed_overflow = site.in_subscript;
-    let no_identity = || format!("`{right}` isn't a power of two, and no term of `{left}` is a multiple of it");
+    let Operation { left, right, ty, .. } = division;
     if !site.is_pure(left) || !site.is_pure(right) {
         return Err(format!("dividing `{left}` by `{right}` has a side effect or a volatile read"));
     }
-    let faithful = |operand| range::interval(operand, &facts).filter(|range| range::fits(*range, *ty));
-    let split = |opens: &dyn Fn(&Expr) -> bool| match &terms(right, opens)[..] {
-        [divisor] if divisor.coefficient != 0 => divide(terms(left, opens), divisor),
-        _ => divide(terms(left, opens), &Term { coefficient: 1, factors: vec![right.clone()] }),
-    };
-    let (Some(dividend), Some(divisor)) = (faithful(left), faithful(right)) else { return Err(no_identity()) };
-    let (multiples, rest) = split(&|part| range::is_exact(part, &facts));
-    let mut rest_range = range_of(&rest, &facts).ok_or_else(no_identity)?;
-    if rest_range.0 >= 0 && range_of(&multiples, &facts).is_some_and(|range| range.0 >= 0) && divisor.0 >= 0 {
-        rest_range.1 = rest_range.1.min(dividend.1);
-    }
-    let same_sign = dividend.0 >= 0 && rest_range.0 >= 0 || dividend.1 <= 0 && rest_range.1 <= 0;
+    let mut facts = site.known.facts.clone();
+    facts.no_signed_overflow = site.in_subscript;
+    let no_identity = || format!("`{right}` isn't a power of two, and no term of `{left}` is a multiple of it");
+    let dividend = range::interval(left, &facts).filter(|range| range::fits(*range, *ty)).ok_or_else(no_identity)?;
+    let parts =
+        Parts::of(terms(left, &|part| range::is_exact(part, &facts)), division, &facts).ok_or_else(no_identity)?;
+    let (low, high) = parts.rest_range;
+    let has_same_sign = dividend.0 >= 0 && low >= 0 || dividend.1 <= 0 && high <= 0;
     // The least value can't be divided by -1.
-    let is_valid = rest.is_empty() || same_sign && range::fits(rest_range, *ty) && -rest_range.0 <= ty.range().1;
-    let is_small = match &rest[..] {
-        [] => true,
-        [Term { coefficient: 1, factors }] if factors.len() == 1 && rest_range.0 >= 0 => {
-            range::is_below(&factors[0], right, &facts)
-        }
-        _ => rest_range.1.max(-rest_range.0) < divisor.0,
+    let fits = parts.is_natural || high.max(-low) <= ty.range().1;
+    let would_simplify = || {
+        Parts::of(wrapping_terms(division, &facts), division, &facts).is_some_and(|parts| !parts.multiples.is_empty())
     };
-    if multiples.is_empty() && !is_small {
-        let may_wrap = !split(&|part| part.ty.as_int().is_some()).0.is_empty();
-        return Err(if may_wrap {
-            format!("`{left}` may overflow or wrap; bound its operands with `assume`")
-        } else {
-            no_identity()
-        });
+    match parts.multiples.is_empty() {
+        true if parts.is_reduced => {}
+        true if would_simplify() => {
+            return Err(format!("`{left}` may be negative or overflow; bound its operands with `assume`"));
+        }
+        true => return Err(no_identity()),
+        false if parts.rest.is_empty() || has_same_sign && fits => {}
+        false => {
+            return Err(format!(
+                "`{left}` and its part that `{right}` doesn't divide may differ in sign; bound them with `assume`"
+            ));
+        }
     }
-    if multiples.is_empty() {
-        return Ok(if *op == BinaryOp::Rem { left.clone() } else { c::int(0) });
-    }
-    if !is_valid {
-        return Err(format!(
-            "`{left}` and its part that `{right}` doesn't divide may differ in sign; bound them with `assume`"
-        ));
-    }
-    let rest = sum_of(&rest, *ty, certain);
-    let residue = (!is_small).then(|| c::binary(*op, rest.clone(), right.clone()));
-    let whole = residue.clone().map(|residue| Term { coefficient: 1, factors: vec![residue] });
-    Ok(match op {
-        BinaryOp::Rem => residue.unwrap_or(rest),
-        _ => sum_of(&multiples.into_iter().chain(whole).collect::<Vec<_>>(), *ty, certain),
+    Ok(parts.result(division, &site.known.facts))
+}
+
+/// Terms whose sum equals the dividend modulo 2^N.
+fn wrapping_terms(division: &Operation, facts: &Facts) -> Vec<Term> {
+    terms(&division.left, &|part| {
+        part.ty.as_int().is_some_and(|ty| ty.bits() == division.ty.bits()) || range::is_exact(part, facts)
     })
+}
+
+/// Where only wrapping is in doubt: a test in 64 bits that there is none, and the result in that case.
+fn unless_wrapped(division: &Operation, site: &Site) -> Option<(Expr, Expr)> {
+    let (facts, wide) = (&site.known.facts, IntType::unsigned(Rank::LongLong));
+    // The operands are written three times, and so would be any division in them.
+    let divides = |part: &Expr| matches!(part.kind, ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem, ..));
+    let is_plain = |operand: &Expr| site.is_pure(operand) && !Node::Expr(operand).any_expr(divides);
+    let dividend = wrapping_terms(division, facts);
+    let is_testable =
+        is_plain(&division.left) && is_plain(&division.right) && range::fits(range_of(&dividend, facts)?, wide);
+    let fits = c::le(sum_of(&dividend, wide, facts), c::int_of(division.ty.range().1, wide));
+    let parts = Parts::of(dividend, division, facts)
+        .filter(|parts| is_testable && parts.is_natural && !parts.multiples.is_empty())?;
+    Some((fits, c::convert(division.ty, parts.result(division, facts))))
 }
 
 /// The terms of q and of r, where `dividend` is q `divisor` + r.

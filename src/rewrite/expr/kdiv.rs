@@ -14,6 +14,7 @@ use super::operation::{Operation, depends_on_target, negate_if, rewrite_operatio
 use super::quotient;
 use crate::rewrite::bindings::Bindings;
 use crate::rewrite::site::{EnclosingLoop, Rewritten, Rule, Site};
+use crate::sema::alias::Aliasing;
 use crate::sema::constant::is_constant;
 use crate::sema::effects::Effects;
 use crate::syntax::build as c;
@@ -88,9 +89,10 @@ fn prepare(division: &Operation, site: &mut Site) -> Result<(Reciprocal, Option<
     let Some(innermost) = site.loops.last() else {
         return Err(format!("the divisor `{written}` isn't a constant, and the clause covers no loop around it"));
     };
-    let names = Node::Expr(&divisor).symbols();
-    let is_invariant =
-        |outer: &EnclosingLoop| is_pure && !outer.effects.may_change(&effects) && names.is_disjoint(&outer.declared);
+    let (names, aliasing) = (Node::Expr(&divisor).symbols(), Aliasing::new(site.cx));
+    let is_invariant = |outer: &EnclosingLoop| {
+        is_pure && !aliasing.may_change(&outer.effects, &effects) && names.is_disjoint(&outer.declared)
+    };
     if !is_invariant(innermost) {
         return Err(format!(
             "the divisor `{written}` may change in the loop; if it doesn't, copy it to a local variable first"

@@ -29,7 +29,9 @@ pub fn apply(clause: &ExpressionClause, stmt: &mut Stmt, cx: &Context) -> Result
         ExpressionClause::Kmul => rewrite_expressions(stmt, &mut kmul::Kmul::default(), cx)
             .finish("multiplication of an integer by a constant", cx),
         ExpressionClause::Kdiv => rewrite_expressions(stmt, &mut kdiv::Kdiv, cx).finish("integer `/` or `%`", cx),
-        ExpressionClause::Divmod => rewrite_expressions(stmt, &mut divmod::Divmod, cx).finish("integer `/` or `%`", cx),
+        ExpressionClause::Divmod => {
+            rewrite_expressions(stmt, &mut divmod::Divmod::default(), cx).finish("integer `/` or `%`", cx)
+        }
         ExpressionClause::Branchless => {
             rewrite_expressions(stmt, &mut branchless::Branchless, cx).finish("absolute value, minimum or maximum", cx)
         }

@@ -26,7 +26,8 @@ impl Rule for Canon {
         };
         let mut bindings = Bindings::default();
         // In `g += f()`, `g` is read after the call.
-        if Effects::of(&operand, site.cx).may_change(&Effects::of(target, site.cx)) {
+        let (first, then) = (Effects::of(&operand, site.cx), Effects::of(target, site.cx));
+        if first.may_change(&then) || first.observable.and(then.observable).is_some() {
             operand = bindings.keep("operand", operand);
         }
         let place = site.stable_place(target, &mut bindings)?;

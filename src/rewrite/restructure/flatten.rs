@@ -18,8 +18,8 @@ use super::{Focus, each_block, is_in};
 use crate::diagnostics::Skip;
 use crate::pragma::Named;
 use crate::rewrite::tally::Tally;
+use crate::sema::Context;
 use crate::sema::constant::{int_value, is_constant};
-use crate::sema::{Context, flow};
 use crate::syntax::build as c;
 use crate::syntax::*;
 use indexmap::IndexSet;
@@ -29,20 +29,27 @@ use std::mem::take;
 pub fn flatten(stmt: &mut Stmt, names: &[Named], focus: Focus, cx: &Context) -> Result<(), Skip> {
     let is_wanted = |array: &Symbol| names.is_empty() || names.iter().any(|named| named.name == array.name);
     let mut tally = Tally::default();
-    let mut declared = flow::declared_in(&*stmt);
+    let mut declared = IndexSet::new();
+    Node::Stmt(stmt).any_stmt(|inner| {
+        let declarators = as_declaration(inner).into_iter().flat_map(|own| &own.declarators);
+        declared.extend(declarators.filter(|one| is_own(one)).map(|one| one.symbol.clone()));
+        false
+    });
     each_block(stmt, &mut |items| flatten_declared(items, focus, &is_wanted, &mut tally));
     if focus.is_none() {
-        declared.retain(|array| array.kind != SymbolKind::Variable(Storage::File) && array.ty.is_array());
         flatten_subscripts(stmt, &|array| is_wanted(array) && !declared.contains(array), &mut tally);
     }
     let which = names.iter().map(|named| format!(" `{}`", named.name)).join(" or");
     tally.finish(&format!("array{which} with several dimensions"), cx)
 }
 
+/// Whether it declares an array of several dimensions that only this block can name.
+fn is_own(declarator: &Declarator) -> bool {
+    Flattening::applies_to(declarator) && declarator.symbol.kind != SymbolKind::Variable(Storage::File)
+}
+
 fn flatten_declared(items: &mut Vec<Stmt>, focus: Focus, is_wanted: &dyn Fn(&Symbol) -> bool, tally: &mut Tally) {
-    let is_site = |one: &Declarator| {
-        Flattening::applies_to(one) && is_wanted(&one.symbol) && one.symbol.kind != SymbolKind::Variable(Storage::File)
-    };
+    let is_site = |one: &Declarator| is_own(one) && is_wanted(&one.symbol);
     let has_site =
         |item: &Stmt| is_in(focus, item) && as_declaration(item).is_some_and(|own| own.declarators.iter().any(is_site));
     if !items.iter().any(has_site) {

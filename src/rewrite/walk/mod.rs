@@ -26,6 +26,7 @@ pub fn rewrite_expressions(stmt: &mut Stmt, rule: &mut dyn Rule, cx: &Context) -
         owner: Owner::default(),
         tally: Tally::default(),
         tested_widths: Vec::new(),
+        has_atomics: Default::default(),
     };
     let mut walk = Walk { site, rule, at_switch: Known::default(), marked: None };
     walk.region(stmt);

@@ -8,6 +8,11 @@ static void promised(int row, int column, int width) {
     printf("%d %d\n", (row * width + column) / width, (row * width + column) % width);
 }
 
+static void unbounded(int a, int x, int b, unsigned u) {
+#pragma hlo assume(a >= 0 && b >= 0 && b < x) divmod
+    printf("%d %d %u\n", (a * x + b) / x, (a * x + b) % x, (u * 6 + 7) % 6);
+}
+
 static void promise_broken_later(int x) {
 #pragma hlo assume(x >= 0)
     {
@@ -37,6 +42,7 @@ static void facts_end(int x, unsigned char byte) {
 
 int main(void) {
     promised(999, 6, 7), promised(0, 0, 1);
+    unbounded(5, 7, 3, 9), unbounded(INT_MAX, 7, 3, UINT_MAX), unbounded(INT_MAX / 7, 7, 2, UINT_MAX / 6);
     promise_broken_later(3);
     facts_end(-13, 255), facts_end(INT_MAX, 0), facts_end(INT_MIN, 7);
     return 0;

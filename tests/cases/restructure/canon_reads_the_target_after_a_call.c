@@ -11,6 +11,10 @@ int main(void) {
     char text[] = "abc", *p = text;
     total += bump();
     level++;
+    volatile int port = 2;
+    total += port++;
+    port <<= bump() > 0;
+    total += port;
     z *= 2;
     for (int i = 0; *p; i++)
         *p++ -= 32 - i;
