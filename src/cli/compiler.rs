@@ -107,7 +107,7 @@ impl CommandLine {
         }
         let mut command = Command::new(&program[0]);
         command.args(&program[1..]).args(self.words_for(&[Role::Preprocessing, Role::Always]));
-        command.args(["-E", "-x", "c"]).arg(file);
+        command.args(["-D__HLO_PP__=1", "-E", "-x", "c"]).arg(file);
         command
     }
 
@@ -175,7 +175,7 @@ fn expand_response_files(words: &[OsString], directory: &Path) -> Vec<OsString> 
 }
 
 /// Unlike a shell's, a backslash escapes inside single quotes too.
-fn response_words(text: &[u8]) -> Vec<OsString> {
+pub fn response_words(text: &[u8]) -> Vec<OsString> {
     let (mut words, mut word, mut quote) = (Vec::new(), None::<Vec<u8>>, None);
     let mut bytes = text.iter().copied();
     while let Some(byte) = bytes.next() {

@@ -10,10 +10,12 @@ use crate::syntax::TopLevel;
 
 #[derive(clap::Args)]
 #[group(skip)]
+#[command(mut_arg("compiler", |flags| flags.index(3)))]
 pub struct Arguments {
     #[command(flatten)]
     input: input::Arguments,
     /// Print the definitions of these functions
+    #[arg(index = 2)]
     names: Vec<String>,
     /// Print every definition
     #[arg(long)]

@@ -12,7 +12,8 @@ use std::io;
 pub fn completions(shell: clap_complete::Shell) -> Result<(), Skip> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "hlo-pp", &mut script);
-    print(script)
+    // The bash generator takes the hyphen in our name for a subcommand's in some places only.
+    print(String::from_utf8_lossy(&script).replace("hlo__subcmd__pp", "hlo__pp"))
 }
 
 pub fn man() -> Result<(), Skip> {

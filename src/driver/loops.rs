@@ -51,8 +51,13 @@ pub fn unknown_loop(wanted: &Named, known: &[Name]) -> Skip {
     let error = Diagnostic::new(Code::UnknownLoop, format!("there is no loop named `{}` here", wanted.name))
         .label(wanted.span, "unknown loop");
     let list = known.iter().unique().map(|name| format!("`{name}`")).join(", ");
+    let is_statement = wanted.name.strip_prefix('S').is_some_and(|number| number.parse::<u32>().is_ok());
+    let is_like_macro = !is_statement && !wanted.name.contains(char::is_lowercase);
     match closest(&wanted.name, known.iter().map(|name| &**name)) {
         Some(near) => error.help(format!("did you mean `{near}`?")).fix(wanted.span, near),
+        None if is_like_macro && !known.is_empty() => {
+            error.note(format!("the loops at this point are {list}")).help(crate::pragma::macro_help(&wanted.name))
+        }
         None if known.is_empty() => error.help("the annotated code has no loops"),
         None => error.help(format!("the loops at this point are {list}")),
     }

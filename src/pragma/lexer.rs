@@ -3,8 +3,9 @@
 use super::Defines;
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::source::Span;
-use crate::syntax::{Expr, IntType, Name, Rank, Symbol, SymbolKind, Type, TypeName, Unit, build as c};
-use logos::Logos;
+use crate::source::directive::is_word_byte;
+use crate::syntax::lexer::{Kind, Lexer};
+use crate::syntax::{Expr, IntType, Name, Rank, Symbol, SymbolKind, Type, TypeName, Unit, build as c, literal};
 
 /// After macro expansion. It bounds the depth of expressions too.
 const MAX_TOKENS: usize = 2000;
@@ -26,28 +27,9 @@ pub enum Token {
     Punctuator(&'static str),
 }
 
-#[derive(Logos, Clone, Copy, PartialEq)]
-#[logos(utf8 = false, skip br"[ \t\r\n\x0b\x0c]+", skip br"/\*([^*]|\*+[^*/])*\*+/")]
-enum Kind {
-    #[regex(br"([A-Za-z_$\x80-\xff]|\\[uU])([A-Za-z0-9_$\x80-\xff]|\\[uU])*")]
-    Identifier,
-    #[regex(br"\.?[0-9]([0-9A-Za-z_.']|[eEpP][-+])*")]
-    Number,
-    #[regex(br"'([^'\\]|\\[\x00-\xff])+'")]
-    Character,
-    #[regex(br#""([^"\\]|\\[\x00-\xff])*""#)]
-    Text,
-    #[regex(br"->|\|\||&&|[=!<>]=|<<|>>|[-()\[\]{},:?.|^&<>+*/%!~]")]
-    Punctuator,
-    /// gcc leaves these in a pragma under `-std=c89`.
-    #[token(b"//")]
-    LineComment,
-}
-
 #[derive(Clone, Copy)]
 struct Lexeme<'a> {
-    /// `None` for a character that no token starts with.
-    kind: Option<Kind>,
+    kind: Kind,
     text: &'a [u8],
     span: Span,
 }
@@ -88,9 +70,14 @@ pub fn tokens(text: &[u8], place: impl Fn(Span) -> Span, mut scope: Scope) -> Re
     Ok(tokens)
 }
 
+/// C's tokens, with its keywords as plain names: `inline` and `auto` are clauses.
 fn lexemes(text: &[u8], place: impl Fn(Span) -> Span) -> impl Iterator<Item = Lexeme<'_>> {
-    Kind::lexer(text).spanned().take_while(|(kind, _)| *kind != Ok(Kind::LineComment)).map(move |(kind, range)| {
-        Lexeme { kind: kind.ok(), span: place(Span::new(range.start, range.end)), text: &text[range] }
+    // C's lexer would drop the rest of the line, as a directive.
+    let hash = memchr::memchr(b'#', text).map(|at| (Kind::Stray, Span::new(at, at + 1)));
+    Lexer::new(text).map(|token| (token.kind, token.span)).chain(hash).map(move |(kind, span)| {
+        let text = &text[span.range()];
+        let is_keyword = kind != Kind::Number && text.iter().copied().all(is_word_byte);
+        Lexeme { kind: if is_keyword { Kind::Name } else { kind }, text, span: place(span) }
     })
 }
 
@@ -148,7 +135,7 @@ impl<'a> Expansion<'a, '_> {
         if self.steps > MAX_TOKENS {
             return Err(too_long(lexeme.span));
         }
-        let expand = expand && lexeme.kind == Some(Kind::Identifier) && !self.active.contains(&lexeme.text);
+        let expand = expand && lexeme.kind == Kind::Name && !self.active.contains(&lexeme.text);
         let Some(body) = expand.then(|| self.scope.macro_body(lexeme.text)).flatten() else {
             self.done.push(lexeme);
             return Ok(());
@@ -168,11 +155,17 @@ impl<'a> Scope<'a> {
 
     fn token(&mut self, lexeme: &Lexeme, is_word: bool) -> Result<Token, Skip> {
         let text = String::from_utf8_lossy(lexeme.text);
+        let constant = |(ty, value): (Type, _)| {
+            ty.is_arithmetic().then(|| Token::Operand(c::literal(lexeme.text, ty, value).at(lexeme.span)))
+        };
         let token = match lexeme.kind {
-            Some(Kind::Identifier) if is_word => Some(Token::Word(text.as_ref().into())),
-            Some(Kind::Identifier) => Some(Token::Operand(c::name(&self.resolve(&text)).at(lexeme.span))),
-            Some(Kind::Number) => integer(&text).map(|number| Token::Operand(number.at(lexeme.span))),
-            Some(Kind::Text) => Some(Token::Text(text[1..text.len() - 1].into())),
+            Kind::Name if is_word => Some(Token::Word(text.as_ref().into())),
+            Kind::Name => Some(Token::Operand(c::name(&self.resolve(&text)).at(lexeme.span))),
+            Kind::Number => constant(literal::number(&text)),
+            Kind::Character => constant(literal::character(lexeme.text)),
+            Kind::String => {
+                text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).map(|text| Token::Text(text.into()))
+            }
             _ => PUNCTUATORS.into_iter().find(|punctuator| *punctuator == text).map(Token::Punctuator),
         };
         token.ok_or_else(|| {
@@ -186,7 +179,7 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// A name that only a macro brings in isn't among the pragma's symbols. A local may hide a variable of the file
+    /// A name that only a `-D` option brings in isn't among the pragma's symbols. A local may hide a variable of the file
     /// with that name, so only the file's constants and types are taken.
     fn declared(&self, name: &str) -> Option<Symbol> {
         self.symbols.iter().find(|symbol| *symbol.name == *name).cloned().or_else(|| {
@@ -207,7 +200,7 @@ impl<'a> Scope<'a> {
     /// The cast to an integer type or a typedef that `lexemes` start with, and its length.
     fn cast(&self, lexemes: &[Lexeme]) -> Option<(TypeName, usize)> {
         let words = lexemes.get(1..).filter(|_| lexemes[0].text == b"(")?;
-        let count = words.iter().position(|word| word.kind != Some(Kind::Identifier))?;
+        let count = words.iter().position(|word| word.kind != Kind::Name)?;
         if count == 0 || words[count].text != b")" {
             return None;
         }
@@ -232,17 +225,4 @@ fn rank(words: &[&str]) -> Option<Rank> {
         ["long", "long"] => Some(Rank::LongLong),
         _ => None,
     }
-}
-
-fn integer(text: &str) -> Option<Expr> {
-    let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
-    let suffix = text[digits.len()..].to_lowercase();
-    let (radix, digits) = match digits.strip_prefix("0x") {
-        Some(digits) => (16, digits),
-        None => (if digits.starts_with('0') { 8 } else { 10 }, digits),
-    };
-    let value = u64::from_str_radix(digits, radix).ok()?.into();
-    let ranks = [Rank::Int, Rank::Long, Rank::LongLong].into_iter().skip(suffix.matches('l').count());
-    let mut types = ranks.map(if suffix.contains('u') { IntType::unsigned } else { IntType::signed });
-    Some(c::literal(text.as_bytes(), types.find(|ty| value <= ty.range().1)?.into(), Some(value)))
 }

@@ -7,6 +7,8 @@ mod display;
 mod lexer;
 mod parse;
 pub mod table;
+#[cfg(test)]
+mod tests;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all)]

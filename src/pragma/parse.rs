@@ -41,15 +41,19 @@ fn clauses(tokens: Vec<(Token, Span)>, line: Span) -> Result<Vec<Clause>, Skip> 
 fn read(call: &Call) -> Result<Vec<Clause>, Skip> {
     let entry = table::find(&call.name.name).ok_or_else(|| unknown_clause(call))?;
     if let Some(hole) = call.arguments.iter().find(|argument| matches!(argument.value, Value::Hole)) {
-        return Err(Diagnostic::new(Code::BadSize, format!("`{}` has a `?` in place of a size", call.name))
-            .label(hole.span, "still to be chosen")
-            .help("write a size, or let `hlo-pp tune FILE --build CMD --run CMD --write` measure the best one"));
+        return Err(unchosen(format!("`{}` has a `?` in place of a size", call.name), hole.span));
     }
     let kinds = (entry.read)(call).map_err(|error| match error.helps.is_empty() {
         true => error.help(format!("write it as one of {}", entry.forms())),
         false => error,
     })?;
     Ok(kinds.into_iter().map(|kind| Clause { name: call.name.name.clone(), span: call.span, kind }).collect())
+}
+
+fn unchosen(message: String, span: Span) -> Skip {
+    Diagnostic::new(Code::BadSize, message)
+        .label(span, "still to be chosen")
+        .help("write your choice, or let `hlo-pp tune FILE --build CMD --run CMD --write` measure the best one")
 }
 
 fn unknown_clause(call: &Call) -> Skip {
@@ -78,6 +82,7 @@ fn syntax_error(error: ParseError<usize, Token, std::convert::Infallible>, line:
         Token::Punctuator(punctuator) => format!("`{punctuator}`"),
     };
     let (label, help) = match token {
+        Token::Punctuator("?") => return unchosen("the pragma has a `?`".into(), Span::new(*start, *end)),
         _ if expects("operand") => ("expected a value", "arguments are parted by single commas: `tile(i: 32, j: 64)`"),
         _ if expects("word") => ("expected a name", "arguments go in parentheses after the clause's name: `unroll(4)`"),
         Token::Punctuator("(") | Token::Cast(_) => (

@@ -2,6 +2,7 @@
 
 use crate::source::directive::{self, Directive, quoted_length, split_word};
 use crate::source::{Source, Span};
+use crate::syntax::lexer::our_clauses;
 use itertools::Itertools;
 
 /// For each knob, the index of its choice.
@@ -33,9 +34,9 @@ pub fn lines(source: &Source) -> Vec<Line> {
     let bytes = source.bytes();
     let ours = directive::lines(bytes).into_iter().filter_map(|line| {
         let Directive::Pragma(text) = Directive::read(&bytes[line.clone()]) else { return None };
-        let (b"hlo", clauses) = split_word(text) else { return None };
+        let clauses = our_clauses(text)?;
         let end = line.start + bytes[line.clone()].trim_ascii_end().len();
-        let clauses = Span::new(end - clauses.trim_ascii_start().len(), end);
+        let clauses = Span::new(end - clauses.len(), end);
         let location = source.locate(clauses.start);
         let name = location.file.rsplit(|&byte| byte == b'/').next().unwrap_or_default().escape_ascii();
         let key = format!("{name}:{}:{}", location.line, source.text(clauses).split_whitespace().join(""));

@@ -1,7 +1,7 @@
 //! `kmul`, `kdiv` and `divmod` against the compiler's own operators: on every 8- and 16-bit value, and on the edges and
 //! seeded samples of 32 and 64 bits.
 
-use crate::support::{filter_and_run, has_tool};
+use crate::support::{filter_and_run, is_installed};
 use fastrand::Rng;
 use itertools::Itertools;
 
@@ -102,7 +102,7 @@ fn by_invariants() -> String {
 /// Checks the results, and that the rewritten functions have none of `gone` left. tcc has no 128-bit type.
 fn check(program: &str, gone: &[&str]) {
     let compilers = [&["gcc", "-fsanitize=undefined", "-fno-sanitize-recover=all"][..], &["tcc"]];
-    for compiler in compilers.into_iter().filter(|compiler| has_tool(compiler[0])) {
+    for compiler in compilers.into_iter().filter(|compiler| is_installed(compiler[0])) {
         let (code, printed) = filter_and_run(compiler, &["--strict"], program);
         assert!(printed.starts_with("right: "), "{}: {printed}", compiler[0]);
         let rewritten = &code[code.find("rewritten_0_0").unwrap()..code.rfind("int main").unwrap()];

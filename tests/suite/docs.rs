@@ -1,6 +1,7 @@
 //! Keeps the generated pages of the manual in step with their tables.
 
-use crate::support::ROOT;
+use crate::support::{ROOT, Scratch};
+use hlo_pp::pragma::table;
 
 fn check_page(name: &str, expected: &str) {
     let path = format!("{ROOT}/docs/{name}");
@@ -13,10 +14,19 @@ fn check_page(name: &str, expected: &str) {
 
 #[test]
 fn the_clause_reference_is_current() {
-    check_page("clauses.md", &hlo_pp::pragma::table::reference());
+    check_page("clauses.md", &table::reference());
 }
 
 #[test]
 fn the_diagnostics_reference_is_current() {
     check_page("diagnostics.md", &hlo_pp::diagnostics::reference());
+}
+
+#[test]
+fn the_clause_examples_are_well_formed_and_their_output_compiles() {
+    let functions =
+        table::entries().map(|entry| format!("void show_{}(void) {{\n{}\n}}\n", entry.names[0], entry.example));
+    let scratch = Scratch::new();
+    scratch.write("examples.c", format!("{}\n{}", table::EXAMPLE_SCOPE, functions.collect::<String>()));
+    scratch.sh("hlo-pp cc gcc -fsyntax-only examples.c").succeeds();
 }

@@ -1,6 +1,6 @@
 //! The headers of `lib-macros/` work alone, in each compiler.
 
-use crate::support::{ROOT, Scratch, has_tool, run};
+use crate::support::{ROOT, Scratch, clang, is_installed, run};
 
 #[test]
 fn the_headers_work_alone() {
@@ -14,9 +14,9 @@ fn the_headers_work_alone() {
         "-fsanitize=undefined",
         "-fsanitize-undefined-trap-on-error",
     ];
-    let clang = ["clang", "clang-22", "clang-19"].into_iter().find(|name| has_tool(name));
+    let clang = clang();
     let compilers = [("gcc", &strict[..])].into_iter().chain(clang.map(|name| (name, &strict[..])));
-    for (compiler, flags) in compilers.chain(has_tool("tcc").then_some(("tcc", &["-Wall", "-Werror"][..]))) {
+    for (compiler, flags) in compilers.chain(is_installed("tcc").then_some(("tcc", &["-Wall", "-Werror"][..]))) {
         let scratch = Scratch::new();
         let mut build = scratch.command(compiler);
         build.args(flags).arg(format!("-I{ROOT}/lib-macros")).arg(format!("{ROOT}/tests/suite/headers.c"));

@@ -1,9 +1,15 @@
 //! The integration tests, in one binary so that they link once.
 
 mod arithmetic;
+mod builds;
+mod commands;
 mod docs;
+mod filter;
+mod formats;
 mod front_end;
 mod headers;
 mod kernels;
+mod launcher;
 mod random_expressions;
 pub mod support;
+mod tune;

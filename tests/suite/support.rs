@@ -25,6 +25,18 @@ impl Run {
     }
 
     #[track_caller]
+    pub fn fails_saying(self, text: &str) -> Run {
+        assert!(!self.status.success(), "{} succeeded", self.command);
+        self.says(text)
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Run {
+        assert!(self.stderr.contains(text), "{} doesn't say {text:?}:\n{}", self.command, self.stderr);
+        self
+    }
+
+    #[track_caller]
     pub fn succeeds(self) -> Run {
         assert!(self.status.success(), "{} ended with {}:\n{}", self.command, self.status, self.stderr);
         self
@@ -56,8 +68,33 @@ pub fn compiler() -> String {
     std::env::var("HLO_TEST_CC").unwrap_or_else(|_| "gcc".into())
 }
 
+/// Says so if not, for a test that then has nothing to do.
+pub fn is_installed(tool: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let is_found = std::env::split_paths(&path).any(|folder| folder.join(tool).is_file());
+    if !is_found {
+        eprintln!("{tool} is not installed, so it is not tested");
+    }
+    is_found
+}
+
+pub fn clang() -> Option<&'static str> {
+    ["clang", "clang-22", "clang-19"].into_iter().find(|name| is_installed(name))
+}
+
+/// gcc, and the other compilers that are installed.
+pub fn compilers() -> Vec<&'static str> {
+    ["gcc"].into_iter().chain(clang()).chain(is_installed("tcc").then_some("tcc")).collect()
+}
+
 /// A directory that is removed when the test ends.
 pub struct Scratch(tempfile::TempDir);
+
+impl Default for Scratch {
+    fn default() -> Scratch {
+        Scratch::new()
+    }
+}
 
 impl Scratch {
     pub fn new() -> Scratch {
@@ -68,6 +105,20 @@ impl Scratch {
         self.0.path().join(name)
     }
 
+    pub fn write(&self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, contents)).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: impl AsRef<Path>) -> String {
+        String::from_utf8_lossy(&std::fs::read(self.path(name)).unwrap()).into()
+    }
+
+    pub fn sh(&self, script: &str) -> Run {
+        run(self.command("sh").args(["-c", script]), b"")
+    }
+
     /// To run there, with `hlo-pp` on the path.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let path = std::env::var_os("PATH").unwrap_or_default();
@@ -76,16 +127,6 @@ impl Scratch {
         command.current_dir(self.0.path()).env("PATH", std::env::join_paths(folders).unwrap());
         command
     }
-}
-
-/// Whether an optional tool is installed. If not, says that its checks are left out.
-pub fn has_tool(name: &str) -> bool {
-    let found =
-        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(name).is_file());
-    if !found {
-        eprintln!("{name} is not installed, so the checks that need it are left out");
-    }
-    found
 }
 
 /// Preprocesses, filters, compiles and runs a program. Returns the filter's output, and what the program prints.

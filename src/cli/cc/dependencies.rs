@@ -1,7 +1,7 @@
 //! Dependency files. Compiling preprocessed text writes none, so the preprocessing stage writes the one that the
 //! whole command would have.
 
-use crate::cli::compiler::{CommandLine, Role};
+use crate::cli::compiler::{CommandLine, Role, response_words};
 use crate::cli::input::Input;
 use crate::cli::output;
 use crate::diagnostics::Skip;
@@ -40,6 +40,11 @@ pub fn write_for_tcc(line: &CommandLine, source: &Path, input: &Input) -> Result
     output::write(&file(line, source), &rule)
 }
 
+/// Those of the one rule that `-M` prints. A name with a quote or a `$` comes out wrong, and so as no file.
+pub fn prerequisites(rule: &[u8]) -> Vec<OsString> {
+    response_words(rule).into_iter().skip(1).filter(|word| word != "\n").collect()
+}
+
 fn escaped(name: &[u8]) -> Vec<u8> {
     let escape = |&byte: &u8| match byte {
         b' ' | b'#' => vec![b'\\', byte],
@@ -49,7 +54,7 @@ fn escaped(name: &[u8]) -> Vec<u8> {
     name.iter().flat_map(escape).collect()
 }
 
-fn target(line: &CommandLine, source: &Path) -> PathBuf {
+pub fn target(line: &CommandLine, source: &Path) -> PathBuf {
     let named = line.value("-o").or(line.value("--output")).map(PathBuf::from);
     named.unwrap_or_else(|| Path::new(source.file_name().unwrap_or_default()).with_extension("o"))
 }

@@ -1,20 +1,20 @@
 //! The user's command again, with the filtered text in place of each annotated source.
 
-use super::CSource;
+use super::{CSource, dependencies};
 use crate::cli::compiler::{CommandLine, Language, Role};
 use crate::source::Compiler;
 use crate::source::directive::{self, Directive};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::{fs, io};
 
 /// These excuse what comes from a macro or has a comment, and preprocessed text shows neither.
 const GCC_WARNINGS: &str = "implicit-fallthrough unused-macros tautological-compare address logical-op \
     duplicated-branches misleading-indentation int-in-bool-context";
 const CLANG_WARNINGS: &str = "unknown-warning-option unused-command-line-argument gnu-line-marker parentheses-equality \
-    tautological-compare self-assign unused-value constant-logical-operand string-compare unreachable-code \
+    tautological-compare self-assign unused-macros unused-value constant-logical-operand string-compare unreachable-code \
     extra-semi-stmt empty-body comma misleading-indentation pointer-bool-conversion bitwise-op-parentheses \
     logical-op-parentheses array-compare";
 
@@ -23,17 +23,26 @@ pub fn command(
     filtered: Vec<(CSource, Vec<u8>)>,
     compiler: Compiler,
     folder: &Path,
+    mut stdin: Stdio,
 ) -> io::Result<Command> {
     let keeps_macros = compiler == Compiler::Gcc && line.has_flag("-g3 -ggdb3");
+    // tcc records its input's path, and puts its folder before the names in markers. Standard input has neither.
+    let is_piped = compiler == Compiler::Tcc && filtered.len() == 1 && !line.has_flag("-run");
+    let mut object = None;
     let mut swaps = vec![None; line.arguments.len()];
     for (source, text) in filtered {
         let own_folder = folder.join(source.index.to_string());
         let path = own_folder.join(source.path.file_name().unwrap_or_default()).with_extension("i");
         fs::create_dir(own_folder)?;
         fs::write(&path, if keeps_macros { text } else { without_macros(&text) })?;
-        swaps[source.index] = Some(path.into());
+        if is_piped {
+            stdin = fs::File::open(&path)?.into();
+            object = (line.has_flag("-c") && !line.has_flag("-o*")).then(|| dependencies::target(line, source.path));
+        }
+        swaps[source.index] = Some(if is_piped { "-".into() } else { path.into() });
     }
     let mut words = arguments(line, &swaps);
+    words.extend(object.into_iter().flat_map(|object| ["-o".into(), object.into()]));
     let warnings = match compiler {
         Compiler::Gcc => GCC_WARNINGS,
         Compiler::Clang => CLANG_WARNINGS,
@@ -41,7 +50,7 @@ pub fn command(
     };
     words.extend(warnings.split_whitespace().map(|name| format!("-Wno-{name}").into()));
     let mut command = Command::new(&line.program[0]);
-    command.args(&line.program[1..]);
+    command.args(&line.program[1..]).stdin(stdin);
     if line.has_response_file {
         // They may not fit on a command line.
         let path = folder.join("arguments");

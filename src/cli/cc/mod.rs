@@ -12,13 +12,14 @@ use super::output::io_error;
 use super::session::Session;
 use crate::diagnostics::Skip;
 use crate::process::Supervisor;
+use crate::source::directive::is_word_byte;
 use crate::source::{Compiler, Source};
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Seek};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Output, Stdio};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -121,18 +122,41 @@ impl Launch<'_> {
             // A pipe can't be read twice.
             return Some(Compiler::Unknown);
         }
+        let quietly = |flags: &[&str]| {
+            let mut command = self.line.preprocessor(source.path);
+            command.arg("-w").args(flags).env_remove("DEPENDENCIES_OUTPUT").env_remove("SUNPRO_DEPENDENCIES");
+            command.stdin(self.stdin()).stderr(Stdio::null()).output().ok()
+        };
         let text = if source.is_preprocessed {
             self.read(source).ok()?
+        } else if session.options.apply.is_none() && self.is_clear(source, || quietly(&["-M", "-MT", "x"])) {
+            return None;
         } else {
-            let mut command = self.line.preprocessor(source.path);
-            command.arg("-w").env_remove("DEPENDENCIES_OUTPUT").env_remove("SUNPRO_DEPENDENCIES");
-            command.stdin(self.stdin()).stderr(Stdio::null()).output().ok()?.stdout
+            quietly(&[])?.stdout
         };
         let text = Source::new(text);
         let names_function = |name: &String| memchr::memmem::find(text.bytes(), name.as_bytes()).is_some();
         let is_applied =
             session.options.apply.is_some() && session.options.function.as_ref().is_none_or(names_function);
         (is_applied || text.may_have_pragmas()).then(|| text.target().compiler)
+    }
+
+    /// Whether the word `hlo` is nowhere in the flags, the source or its headers. Listing the headers takes the
+    /// compiler a third less time than preprocessing, and this is all that most files of a build cost.
+    fn is_clear(&self, source: &CSource, list_headers: impl FnOnce() -> Option<Output>) -> bool {
+        let lacks_word = |text: &[u8]| {
+            let joins_word = |at: Option<usize>| at.and_then(|at| text.get(at)).is_some_and(|&byte| is_word_byte(byte));
+            memchr::memmem::find_iter(text, b"hlo").all(|at| joins_word(at.checked_sub(1)) || joins_word(Some(at + 3)))
+        };
+        let is_clear_file = |path: &Path| path.is_file() && std::fs::read(path).is_ok_and(|text| lacks_word(&text));
+        let lists_clear_files = |rule: Output| {
+            let files = dependencies::prerequisites(&rule.stdout);
+            rule.status.success() && !files.is_empty() && files.iter().all(|file| is_clear_file(file.as_ref()))
+        };
+        self.line.words_for(&[Role::Preprocessing]).all(|word| lacks_word(word.as_encoded_bytes()))
+            && !source.is_stdin()
+            && is_clear_file(source.path)
+            && list_headers().is_some_and(lists_clear_files)
     }
 
     /// With its macros, which pragmas use and which describe the target. `None` if the preprocessor fails.
@@ -170,8 +194,9 @@ impl Launch<'_> {
         let supervisor = Supervisor::new().map_err(|error| io_error("can't handle signals", &error))?;
         let no_space = |error| io_error("can't write a temporary file", &error);
         let folder = tempfile::Builder::new().prefix("hlo-pp").tempdir().map_err(no_space)?;
-        let mut command = last_stage::command(self.line, filtered, compiler, folder.path()).map_err(no_space)?;
-        let status = supervisor.run(command.stdin(self.stdin()));
+        let mut command =
+            last_stage::command(self.line, filtered, compiler, folder.path(), self.stdin()).map_err(no_space)?;
+        let status = supervisor.run(&mut command);
         supervisor.interruption().map_or(status, Ok).map_err(|error| cannot_run(&command, &error, session))
     }
 }

@@ -6,7 +6,7 @@ mod declaration;
 mod declarator;
 mod escape;
 mod expression;
-mod literal;
+pub mod literal;
 mod record;
 mod scope;
 mod specifier;

@@ -2,6 +2,7 @@
 
 mod reprint;
 
+use crate::support::is_installed;
 use crate::support::{Scratch, run};
 use reprint::reprint;
 use std::process::Command;
@@ -10,14 +11,6 @@ const DIALECT: &[u8] = include_bytes!("dialect.c");
 
 fn on_large_stack(test: fn()) {
     std::thread::Builder::new().stack_size(256 << 20).spawn(test).unwrap().join().unwrap();
-}
-
-fn is_installed(tool: &str) -> bool {
-    let found = Command::new(tool).arg("-v").output().is_ok();
-    if !found {
-        eprintln!("skipped: {tool} is not installed");
-    }
-    found
 }
 
 fn preprocess(compiler: &str, flags: &[&str], program: &[u8]) -> Vec<u8> {
