@@ -214,7 +214,12 @@ impl Walk<'_> {
 
     /// For a symbol that the rest of the function can see.
     fn make_lasting(&mut self, symbol: &Symbol) {
-        if self.namer.lasting.contains_key(symbol) || !self.can_rename(symbol) {
+        if let Some(name) = self.namer.lasting.get(symbol) {
+            // A label that was printed in a region may be printed again with its whole function.
+            self.spellings.extend((*name != symbol.name).then(|| (symbol.clone(), name.clone())));
+            return;
+        }
+        if !self.can_rename(symbol) {
             return;
         }
         if self.is_used_outside(&symbol.name) {
