@@ -1,5 +1,6 @@
 //! Takes each annotated region from pragma to text. This is the only code that accepts or rejects a result.
 
+mod declarations;
 mod keep_used;
 mod loops;
 mod modelled;
@@ -48,14 +49,22 @@ struct Filter<'u> {
     output: Output<'u>,
     diagnostics: Vec<Diagnostic>,
     regions: Vec<(Span, String)>,
+    whole_items: declarations::WholeItems,
 }
 
 pub fn filter(source: Rc<Source>, options: &Options) -> Outcome {
     options.target.unwrap_or_else(|| source.target()).make_current();
     let unit = Unit::new(source);
-    let mut filter =
-        Filter { unit: &unit, options, output: Output::new(&unit), diagnostics: Vec::new(), regions: Vec::new() };
+    let mut filter = Filter {
+        unit: &unit,
+        options,
+        output: Output::new(&unit),
+        diagnostics: Vec::new(),
+        regions: Vec::new(),
+        whole_items: Default::default(),
+    };
     filter.run();
+    filter.finish_whole_items();
     Outcome { output: filter.output.finish(), diagnostics: filter.diagnostics, regions: filter.regions }
 }
 
@@ -85,11 +94,7 @@ impl Filter<'_> {
                     is_found |= is_chosen;
                     self.function(function, pragmas, if is_chosen { &everywhere } else { &[] });
                 }
-                Ok(TopLevel::Declaration(declaration)) => {
-                    let span =
-                        declaration.pragmas.iter().find(|pragma| pragma.ours).map_or(item.span, |pragma| pragma.span);
-                    self.report(Diagnostic::new(Code::NothingToDo, "the declaration has no code").label(span, ""));
-                }
+                Ok(TopLevel::Declaration(declaration)) => self.defer_declaration(declaration),
                 Err(error) => {
                     let mut skip = error.clone();
                     skip.message = format!("left as written: {}", skip.message);

@@ -17,6 +17,7 @@ impl Filter<'_> {
         let body = std::slice::from_ref(&function.body);
         let Some((mut own, _)) = self.read(pragmas, body) else { return };
         own.extend(&super::plan::requests(everywhere.iter().map(|clause| vec![clause.clone()]), body, true).0);
+        self.defer_head(function, &mut own);
         self.annotated(function, body, own, &Requests::default());
     }
 
@@ -74,7 +75,7 @@ impl Filter<'_> {
     }
 
     /// The requests of the pragmas on the first of `items`, and how many of the items they cover.
-    fn read(&mut self, pragmas: &[Pragma], items: &[Stmt]) -> Option<(Requests, usize)> {
+    pub(super) fn read(&mut self, pragmas: &[Pragma], items: &[Stmt]) -> Option<(Requests, usize)> {
         let lines = self.parse_lines(pragmas)?;
         let (requests, mut count) = super::plan::requests(lines, items, false);
         // An absorbed loop may absorb others in turn.
@@ -165,10 +166,11 @@ impl Filter<'_> {
         };
         self.regions.push((span, new.iter().map(print::stmt).join("\n")));
         self.output.replace(span, &new);
+        self.note_region(code, new);
     }
 
     /// No request goes unanswered: one that found nothing to act on anywhere is a skip.
-    fn report_unsettled(&mut self, requests: &Requests) {
+    pub(super) fn report_unsettled(&mut self, requests: &Requests) {
         for request in requests.list.iter().filter(|request| !request.outcome.is_settled.replace(true)) {
             let mut skip = request.outcome.absence.take().unwrap_or_else(|| request.blame(no_loop(request.scope)));
             if request.clause.span.is_none() {

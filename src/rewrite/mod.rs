@@ -49,17 +49,23 @@ pub fn declaration(clause: &ClauseKind, block: &mut Stmt, span: Span, cx: &Conte
         return restructure::apply(clause, block, Some(span), cx);
     }
     let nothing = |why| Diagnostic::new(Code::NothingToDo, why).label(span, "this is a declaration");
-    let gone = || nothing("an earlier clause has moved or removed the declaration");
-    let StmtKind::Block(items) = &mut block.kind else { return Err(gone()) };
-    let is_own = |item: &Stmt| span.contains(item.span);
-    let (first, last) = items.iter().position(is_own).zip(items.iter().rposition(is_own)).ok_or_else(gone)?;
-    let mut own = c::block(items[first..=last].to_vec()).at(span);
-    match clause {
-        ClauseKind::Expression(clause) => expr::apply(clause, &mut own, cx)?,
-        ClauseKind::Restructure(clause) => restructure::apply(clause, &mut own, None, cx)?,
-        _ => return Err(nothing("there is no loop")),
+    let apply = |own: &mut Stmt| match clause {
+        ClauseKind::Expression(clause) => expr::apply(clause, own, cx),
+        ClauseKind::Restructure(clause) => restructure::apply(clause, own, None, cx),
+        _ => Err(nothing("there is no loop")),
+    };
+    // `hoist_decls` may have parted the declaration from its initializers.
+    let (mut items, mut outcomes) = (Vec::new(), Vec::new());
+    for run in block.items().chunk_by(|first, next| span.contains(first.span) == span.contains(next.span)) {
+        let mut own = c::block(run.to_vec()).at(span);
+        outcomes.extend(span.contains(run[0].span).then(|| apply(&mut own)));
+        items.extend_from_slice(own.items());
     }
-    items.splice(first..=last, own.items().iter().cloned());
+    outcomes
+        .into_iter()
+        .reduce(|first, next| first.or_else(|skip| next.or(Err(skip))))
+        .ok_or_else(|| nothing("an earlier clause has removed the declaration"))??;
+    block.kind = StmtKind::Block(items);
     Ok(())
 }
 

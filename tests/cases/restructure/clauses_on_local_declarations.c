@@ -10,7 +10,7 @@ int main(void) {
 #pragma hlo remove_unused
     int spare = n++;
     grid[0][2] = n;
-#pragma hlo split_decls to_nac_types hoist_decls
+#pragma hlo split_decls hoist_decls to_nac_types
     unsigned short a = 70000 - n, b = a / 2;
     for (int i = 0; i < 2; i++) {
         t = grid[i][2] + other[i][1];
