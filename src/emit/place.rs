@@ -134,6 +134,13 @@ impl Place {
             let rest = self.fit(stmts.split_off(1));
             return stmts.into_iter().chain(rest).collect();
         }
+        while matches!(self, Place::Statement | Place::Arm)
+            && let [Stmt { kind: StmtKind::Block(items), pragmas, .. }] = &mut stmts[..]
+            && pragmas.iter().all(|pragma| pragma.ours)
+            && matches!(items[..], [Stmt { kind: StmtKind::Block(_), .. }])
+        {
+            stmts = std::mem::take(items);
+        }
         let only = if let [only] = &stmts[..] { Some(only) } else { None };
         let fits = match self {
             Place::File | Place::Declaration => true,
