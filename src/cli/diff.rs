@@ -22,7 +22,7 @@ pub fn run(arguments: &input::Arguments, session: &mut Session) -> Result<(), Sk
     let mut hunks = regions.iter().sorted_by_key(|(span, _)| *span).map(|(span, after)| {
         let place = origins.place(*span);
         let header = format!("@@ {}:{} @@", place.file.display_name(), place.start().line);
-        let before = without_margin(place.lines());
+        let before = without_margin(&place.indented_text());
         paint("", &header, AnsiColor::Cyan)
             + &paint("- ", &before, AnsiColor::Red)
             + &paint("+ ", &without_margin(after), AnsiColor::Green)

@@ -118,11 +118,12 @@ impl Place {
         self.file.text.position(self.range.end)
     }
 
-    /// The whole lines that it touches.
-    pub fn lines(&self) -> &str {
+    /// Its text, after the indentation of its first line.
+    pub fn indented_text(&self) -> String {
         let text = &self.file.text;
-        let line = |offset| text.line_range(text.line_index(offset)).unwrap_or_default();
-        &text.shown[line(self.range.start).start..line(self.range.end).end]
+        let before = text.bytes[text.line_starts[text.line_index(self.range.start)]..].iter();
+        let indentation: String = before.take_while(|byte| b" \t".contains(byte)).map(|&byte| byte as char).collect();
+        indentation + &String::from_utf8_lossy(&text.shown.as_bytes()[self.range.clone()])
     }
 
     pub fn bytes(&self) -> &[u8] {
