@@ -5,16 +5,20 @@ use super::facts::Facts;
 use super::header::Start;
 use super::subject::Subject;
 use crate::sema::constant::int_value;
-use crate::sema::range::{Interval, as_extreme};
+use crate::sema::effects::Effects;
+use crate::sema::range::{self, Interval, as_extreme};
 use crate::sema::{Context, flow, helper};
 use crate::source::Target;
 use crate::syntax::build as c;
 use crate::syntax::*;
 
-/// The promises, and the values of the header's variables that are constants in all but name.
+/// The promises, the ranges of outer iterators, and the values of the header's variables that are constants in all but name.
 pub fn settled(subject: &Subject) -> Facts {
     let (cx, looped) = (subject.cx, &subject.looped);
     let mut facts = Facts::promised(cx);
+    if subject.is_as_written {
+        learn_from_enclosing(subject, &mut facts);
+    }
     let header = looped.init.iter().map(Node::Stmt).chain(looped.condition.iter().chain(&looped.step).map(Node::Expr));
     let assigned = flow::assigned_in(&cx.function.body);
     for variable in
@@ -32,6 +36,67 @@ pub fn settled(subject: &Subject) -> Facts {
         }
     }
     facts
+}
+
+/// What the loops and branches around the subject show, such as `i < 4` for an inner `j < i`.
+fn learn_from_enclosing(subject: &Subject, facts: &mut Facts) {
+    let cx = subject.cx;
+    let mut known = range::Facts::default();
+    Node::Stmt(&cx.function.body).walk(&mut |node| {
+        let Node::Stmt(outer) = node else { return false };
+        let is_around = outer.span.contains(subject.span) && outer.span != subject.span;
+        match &outer.kind {
+            _ if !is_around => {}
+            _ if flow::has_labels(outer) && !matches!(outer.kind, StmtKind::Block(_)) => {
+                known = range::Facts::default()
+            }
+            StmtKind::If(test, then, otherwise) => {
+                let holds = then.span.contains(subject.span);
+                known.assume(test, holds, cx);
+                known.forget(&Effects::of_all(if holds { Some(&**then) } else { otherwise.as_deref() }, cx));
+            }
+            StmtKind::Loop(looped) if looped.form != LoopForm::DoWhile && looped.body.span.contains(subject.span) => {
+                for (variable, value) in Start::of(looped, cx).into_iter().flat_map(|start| start.0) {
+                    facts.range(&value).into_iter().for_each(|first| known.assign(&variable, first, cx));
+                }
+                known.enter_loop(looped, &Effects::of(outer, cx), cx);
+                looped.condition.iter().for_each(|test| known.assume(test, true, cx));
+                known.forget(&Effects::of(&looped.body, cx));
+            }
+            _ => {}
+        }
+        is_around
+    });
+    for variable in
+        Node::Stmt(&subject.original()).symbols().iter().filter(|name| name.is_variable() && !name.escapes())
+    {
+        range::interval(&c::name(variable), &known).into_iter().for_each(|values| facts.confine(variable, values, cx));
+    }
+}
+
+/// The count of `for (e = FIRST; e < END; e++)` over an enum, whose unknown width is no matter for small values.
+pub fn enum_count(subject: &Subject) -> Option<Interval> {
+    let looped = &subject.looped;
+    let small = |value: &Expr| int_value(value).filter(|value| (0..127).contains(value));
+    let ExprKind::Step { op: BinaryOp::Add, target, .. } = &looped.step.as_ref()?.kind else { return None };
+    let iterator = target.as_symbol().filter(|name| name.ty == TypeKind::Enum.into())?;
+    let first = match &looped.init.as_ref()?.kind {
+        StmtKind::Expr(set) => flow::as_update(set).filter(|(variable, _)| *variable == iterator)?.1,
+        StmtKind::Declaration(Declaration { declarators, .. }) => match &declarators[..] {
+            [Declarator { symbol, initializer: Some(Initializer::Expr(value)), .. }] if symbol == iterator => {
+                value.clone()
+            }
+            _ => return None,
+        },
+        _ => return None,
+    };
+    let count = match &looped.condition.as_ref()?.kind {
+        ExprKind::Binary(op @ (BinaryOp::Lt | BinaryOp::Le | BinaryOp::Ne), tested, end) if tested == target => {
+            small(end)? - small(&first)? + i128::from(*op == BinaryOp::Le)
+        }
+        _ => return None,
+    };
+    (count >= 0 && !Effects::of(&looped.body, subject.cx).may_write(iterator)).then_some((count, count))
 }
 
 /// The declarator that has its initializer.

@@ -14,7 +14,7 @@ use super::counted::{Counted, Induction, Place};
 use super::facts::Facts;
 use super::header::{self, Start};
 use super::subject::{MOST_COPIES, Subject, ending_at, reshape};
-use super::trips::{settled, trip_count};
+use super::trips::{enum_count, settled, trip_count};
 use super::unwind::Unwinding;
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::sema::constant::int_value;
@@ -130,7 +130,10 @@ pub(super) fn full(subject: &Subject) -> Result<Stmt, Skip> {
             return Ok(unwinding.write(false, |body| body));
         }
     }
-    let count = Counted::of(subject).ok().and_then(|counted| trip_count(subject, &counted, &facts));
+    let count = Counted::of(subject)
+        .ok()
+        .and_then(|counted| trip_count(subject, &counted, &facts))
+        .or_else(|| enum_count(subject));
     let is_decided =
         subject.looped.condition.is_some() && unwinding.rounds.last().is_some_and(|round| round.passes.is_some());
     match count {

@@ -4,6 +4,8 @@
 
 #define MIN(a, b) ({ __typeof__(a) x_ = (a), y_ = (b); x_ < y_ ? x_ : y_; })
 
+enum channel { RED, GREEN, BLUE, CHANNELS };
+
 static const int taps = 5;
 static unsigned h;
 
@@ -47,6 +49,21 @@ static void bounded(int n, int start, size_t block)
 #pragma hlo assume(n <= 40) unroll(full)
     for (i = 0; i < n; i++)
         h = h * 33 + i;
+#pragma hlo unroll(full)
+    for (enum channel channel = RED; channel < CHANNELS; channel++)
+        h = h * 33 + channel;
+    for (int row = 0; row < 4; row++) {
+#pragma hlo unroll(full)
+        for (i = 0; i <= row; i++)
+            h = h * 33 + i;
+#pragma hlo unroll(full)
+        for (i = row; i < 4; i++)
+            h = h * 33 + i;
+    }
+    if (n < 3)
+#pragma hlo unroll(full)
+        for (i = 0; i < n; i++)
+            h = h * 33 + i;
     int left = 3;
 #pragma hlo unroll(full)
     while (left--)
