@@ -7,8 +7,10 @@ use std::io;
 use std::process::Command;
 use tempfile::TempDir;
 
-const OPTIONS: &str =
-    "--max-funcs 4 --max-block-depth 4 --max-expr-complexity 5 --no-packed-struct --no-argc --concise";
+const OPTIONS: &str = "--no-packed-struct --no-argc --concise";
+const SIZE: &str = "--max-funcs 4 --max-block-depth 4 --max-expr-complexity 5";
+/// The rewriting clauses build each program two dozen times.
+const SMALL_SIZE: &str = "--max-funcs 3 --max-block-depth 3 --max-expr-complexity 3 --max-array-len-per-dim 4";
 
 pub struct Program {
     toolchain: Toolchain,
@@ -19,12 +21,13 @@ pub struct Program {
 
 impl Program {
     /// `None` if it doesn't finish quickly and cleanly as it is.
-    pub fn generate(toolchain: Toolchain, seed: u64, with_operators: bool) -> io::Result<Option<Program>> {
+    pub fn generate(toolchain: Toolchain, seed: u64, for_rewrites: bool) -> io::Result<Option<Program>> {
         let folder = tempfile::tempdir()?;
         let mut csmith = Command::new("csmith");
+        csmith.args(if for_rewrites { SMALL_SIZE } else { SIZE }.split(' '));
         csmith.args(OPTIONS.split(' ')).args(["-s", &seed.to_string(), "-o", "random.c"]).current_dir(folder.path());
         csmith.output().map_err(|cause| io::Error::other(format!("can't run `csmith`: {cause}")))?;
-        if with_operators {
+        if for_rewrites {
             let path = folder.path().join("random.c");
             std::fs::write(&path, crate::rewrites::with_operators(&std::fs::read_to_string(&path)?))?;
         }

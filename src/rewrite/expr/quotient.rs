@@ -73,6 +73,12 @@ fn scaled_down(division: &mut Operation, divisor: u128, largest: u128, is_signed
     let types = [IntType::INT, IntType::with_bits(32).promoted(), U64.to_signed()];
     let holds_product =
         |ty: &IntType| shift < ty.bits() && m.saturating_mul(largest.max(1)) <= ty.range().1.cast_unsigned();
+    if is_signed && division.ty.bits() == 32 && shift >= 32 && m >> 31 == 1 {
+        // With 2^32 taken off m and the dividend added instead, a 32-bit machine needs only one multiplication.
+        let (x, wide) = (division.repeated_dividend(), U64.to_signed());
+        let product = c::mul(c::cast(wide, x.clone()), c::int_of(m.cast_signed() - (1 << 32), wide));
+        return shift_right(c::add(c::cast(division.ty, shift_right(product, 32)), x), shift - 32);
+    }
     let constant = |value: u128| c::int_of(value.cast_signed(), U64);
     if let Some(ty) = types.into_iter().map(|ty| if is_signed { ty } else { ty.to_unsigned() }).find(holds_product) {
         return shift_right(c::mul(c::convert(ty, division.dividend()), c::int_of(m.cast_signed(), ty)), shift);
