@@ -11,5 +11,6 @@ mod headers;
 mod kernels;
 mod launcher;
 mod random_expressions;
+mod rewritten_code;
 pub mod support;
 mod tune;

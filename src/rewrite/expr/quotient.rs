@@ -48,28 +48,31 @@ fn low_bits(division: &mut Operation, mask: i128, range: Interval) -> Expr {
     c::sub(division.repeated_dividend(), multiple)
 }
 
-/// The least shift s from `least`, with its m, such that floor(n m / 2^s) = floor(n / divisor) for n in 0..=largest.
-/// With m = ceil(2^s / divisor), the error n (m divisor - 2^s) / 2^s must stay under 1.
-fn reciprocal(divisor: u128, largest: u128, least: u32) -> (u128, u32) {
-    let candidates = (least..128).map(|shift| ((1u128 << shift).div_ceil(divisor), shift));
-    let mut exact = candidates.filter(|(m, shift)| (m * divisor - (1 << shift)) * largest < 1 << shift);
-    exact.next().expect("64 + 63 bits are enough for a divisor under 2^63")
+/// The least shift s from `least`, with its m, for which n m / 2^s is close enough to n / divisor all over the range.
+/// With m = ceil(2^s / divisor), the error |n| (m divisor - 2^s) / 2^s must stay under 1; for a negative n it may reach 1.
+fn reciprocal(divisor: u128, (low, high): Interval, least: u32) -> (u128, u32) {
+    let is_exact = |(m, shift): &(u128, u32)| {
+        let excess = m * divisor - (1 << shift);
+        excess * high.max(0).unsigned_abs() < 1 << shift && excess * low.min(0).unsigned_abs() <= 1 << shift
+    };
+    let mut candidates = (least..128).map(|shift| ((1u128 << shift).div_ceil(divisor), shift));
+    candidates.find(is_exact).expect("64 + 63 bits are enough for a divisor under 2^63")
 }
 
 fn scaled(division: &mut Operation, divisor: u128, (low, high): Interval) -> Expr {
-    let largest = low.unsigned_abs().max(high.unsigned_abs());
-    if low >= 0 && divisor > largest / 2 {
+    if low >= 0 && divisor > high.unsigned_abs() / 2 {
         return c::ge(division.dividend(), c::int_of(divisor.cast_signed(), division.ty));
     }
     // Rounding down leaves a negative dividend's quotient one too low.
     let sign = (low < 0).then(|| sign_mask(division.repeated_dividend(), division.ty));
-    let floor = scaled_down(division, divisor, largest, low < 0);
+    let floor = scaled_down(division, divisor, (low, high));
     sign.map_or(floor.clone(), |sign| c::sub(c::convert(division.ty, floor), sign))
 }
 
 /// floor(dividend m / 2^s), by the narrowest multiplication that can give it.
-fn scaled_down(division: &mut Operation, divisor: u128, largest: u128, is_signed: bool) -> Expr {
-    let (m, shift) = reciprocal(divisor, largest, 0);
+fn scaled_down(division: &mut Operation, divisor: u128, range: Interval) -> Expr {
+    let (is_signed, largest) = (range.0 < 0, range.0.unsigned_abs().max(range.1.unsigned_abs()));
+    let (m, shift) = reciprocal(divisor, range, 0);
     let types = [IntType::INT, IntType::with_bits(32).promoted(), U64.to_signed()];
     let holds_product =
         |ty: &IntType| shift < ty.bits() && m.saturating_mul(largest.max(1)) <= ty.range().1.cast_unsigned();
@@ -88,7 +91,7 @@ fn scaled_down(division: &mut Operation, divisor: u128, largest: u128, is_signed
         let x = c::convert(U64, division.repeated_dividend());
         return shift_right(c::add(shift_right(c::mul(x.clone(), constant(m - (1 << 32))), 32), x), shift - 32);
     }
-    let (m, shift) = reciprocal(divisor, largest, 64);
+    let (m, shift) = reciprocal(divisor, range, 64);
     if is_signed {
         // Taken as unsigned, a negative dividend is 2^64 too large, and so the high half is m too large.
         let x = division.repeated_dividend();
@@ -121,14 +124,15 @@ pub fn high_half(a: Expr, b: Expr, ty: IntType) -> Expr {
 mod tests {
     use super::reciprocal;
 
-    /// A scaled reciprocal that is wrong anywhere is wrong just below a multiple of the divisor, or at the top.
+    /// Between multiples of the divisor the error only grows, so a wrong result shows just before one or at an end.
     #[test]
     fn reciprocals_of_every_16_bit_divisor_are_exact() {
-        for divisor in 1..=u128::from(u16::MAX) {
-            for largest in [127, 128, 255, 32768, 65535] {
-                let (m, shift) = reciprocal(divisor, largest, 0);
-                for n in (divisor - 1..largest).step_by(divisor as usize).chain([largest]) {
-                    assert_eq!((n * m) >> shift, n / divisor, "{n} / {divisor}");
+        for divisor in (3..=i128::from(u16::MAX)).filter(|divisor| divisor.count_ones() > 1) {
+            for (low, high) in [(-128, 127), (0, 255), (-32768, 32767), (0, 65535)] {
+                let (m, shift) = reciprocal(divisor.cast_unsigned(), (low, high), 0);
+                let critical = (divisor - 1..high).step_by(divisor as usize).flat_map(|n| [n, -n]);
+                for n in critical.chain([low, high]).filter(|n| *n >= low) {
+                    assert_eq!(((n * m.cast_signed()) >> shift) + i128::from(n < 0), n / divisor, "{n} / {divisor}");
                 }
             }
         }

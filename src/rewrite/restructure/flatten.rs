@@ -24,6 +24,7 @@ use crate::syntax::build as c;
 use crate::syntax::*;
 use indexmap::IndexSet;
 use itertools::Itertools;
+use std::collections::HashMap;
 use std::mem::take;
 
 pub fn flatten(stmt: &mut Stmt, names: &[Named], focus: Focus, cx: &Context) -> Result<(), Skip> {
@@ -60,7 +61,10 @@ fn flatten_declared(items: &mut Vec<Stmt>, focus: Focus, is_wanted: &dyn Fn(&Sym
         in_pragmas.extend(inner.pragmas.iter().filter(|pragma| !pragma.ours).flat_map(|pragma| pragma.symbols.clone()));
         false
     });
-    let mut plans: Vec<Flattening> = Vec::new();
+    let mut plans: HashMap<Symbol, Flattening> = HashMap::new();
+    let rewrite = |stmt: &mut Stmt, plans: &HashMap<Symbol, Flattening>| {
+        Node::Stmt(stmt).symbols().iter().filter_map(|array| plans.get(array)).for_each(|plan| plan.rewrite(stmt));
+    };
     for item in take(items) {
         // A size that is computed at run time gets a variable, which must follow the declarators before it.
         let computes = has_site(&item) && mentioned(&item).iter().any(|symbol| symbol.ty.is_variably_modified());
@@ -78,13 +82,13 @@ fn flatten_declared(items: &mut Vec<Stmt>, focus: Focus, is_wanted: &dyn Fn(&Sym
                         _ => Flattening::new(declarator),
                     };
                     if let Some(mut plan) = tally.record(array.span, plan) {
-                        plans.iter().for_each(|earlier| plan.sizes.iter_mut().for_each(|size| earlier.rewrite(size)));
+                        plan.sizes.iter_mut().for_each(|size| rewrite(size, &plans));
                         items.append(&mut plan.sizes);
-                        plans.push(plan);
+                        plans.insert(array, plan);
                     }
                 }
             }
-            plans.iter().for_each(|plan| plan.rewrite(&mut part));
+            rewrite(&mut part, &plans);
             items.push(part);
         }
     }

@@ -211,6 +211,8 @@ fn expand(call: &Expr, arguments: &[Expr], function: &Function, site: &Site) -> 
         let typical = c::call(c::name(&function.symbol), function.parameters.iter().map(c::name).collect());
         let variable = Symbol::local("result", call.ty.clone());
         items.push(c::declare(&type_for(&typical).expect("it is a plain call"), &variable, None));
+        // clang warns of a function that only `__typeof__` names.
+        items.extend((!call.ty.is_arithmetic()).then(|| c::stmt(c::discard(c::name(&function.symbol)))));
         result = Some(c::name(&variable));
     }
 

@@ -29,7 +29,7 @@ const GROUP_WORDS: &str = "__attribute__ __attribute _Alignas";
 pub struct NacTypes<'a> {
     to_names: bool,
     cx: &'a Context<'a>,
-    /// What the enclosing function declares.
+    /// What the enclosing function declares under one of the names.
     locals: IndexSet<Symbol>,
     added: &'a [Symbol],
     missing: Vec<Symbol>,
@@ -78,6 +78,7 @@ impl<'a> NacTypes<'a> {
         let to_names = matches!(clause, RestructureClause::ToNacTypes);
         let mut locals = flow::declared_in(&cx.function.body);
         locals.extend(cx.function.parameters.iter().cloned());
+        locals.retain(|local| NAMES.contains(&&*local.name));
         NacTypes { to_names, cx, added, locals, missing: Vec::new(), tally: Tally::default() }
     }
 

@@ -15,54 +15,131 @@ use crate::rewrite::tally::Tally;
 use crate::sema::effects::Effects;
 use crate::sema::{Context, flow, liveness};
 use crate::syntax::*;
-use std::collections::{BTreeSet, HashMap};
+use itertools::Itertools;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
+
+/// An initializer that reads a variable moves past at most this many statements, so a long block takes linear time.
+const FARTHEST: usize = 256;
 
 pub fn sink_decls(stmt: &mut Stmt, focus: Focus, cx: &Context) -> Tally {
     let mut tally = Tally::default();
-    super::each_block(stmt, &mut |items| sink_from(items, focus, &mut tally, cx));
+    super::each_block(stmt, &mut |items| {
+        let has_labels = items.iter().any(flow::has_labels);
+        let mut block = Sinker { users: HashMap::new(), later: Declared::default(), has_labels, tally: &mut tally, cx };
+        // Last first, so that a variable can follow one whose initializer uses it.
+        for index in (0..items.len()).rev() {
+            if is_in(focus, &items[index]) {
+                block.sink(items, index);
+            }
+            block.note_user(&items[index], index);
+            if as_declaration(&items[index]).is_some() {
+                block.later.add(&items[index]);
+            }
+        }
+    });
     tally
 }
 
-fn sink_from(items: &mut [Stmt], focus: Focus, tally: &mut Tally, cx: &Context) {
-    let mut users: HashMap<Symbol, BTreeSet<usize>> = HashMap::new();
-    let has_labels = items.iter().any(flow::has_labels);
-    // Last first, so that a variable can follow one whose initializer uses it.
-    for index in (0..items.len()).rev() {
-        let item = items[index].clone();
-        let declaration = as_declaration(&item).filter(|_| is_in(focus, &item));
-        let mut stays = declaration.map_or(Vec::new(), |declaration| declaration.declarators.clone());
+/// One block, seen from its end up to some item.
+struct Sinker<'a> {
+    /// The items that name each symbol.
+    users: HashMap<Symbol, BTreeSet<usize>>,
+    later: Declared,
+    has_labels: bool,
+    tally: &'a mut Tally,
+    cx: &'a Context<'a>,
+}
+
+/// Names and tags that would hide those of an outer scope.
+#[derive(Default)]
+struct Declared {
+    names: HashSet<Name>,
+    tags: HashSet<Rc<[u8]>>,
+}
+
+impl Declared {
+    fn add(&mut self, stmt: &Stmt) {
+        self.names.extend(flow::declared_in(stmt).iter().map(|symbol| symbol.name.clone()));
+        self.tags.extend(copy::tags(stmt).into_iter().filter(|(_, is_defined)| *is_defined).map(|(tag, _)| tag));
+    }
+
+    fn hides_part_of(&self, stmt: &Stmt) -> bool {
+        mentioned(stmt).iter().any(|symbol| self.names.contains(&symbol.name))
+            || copy::tags(stmt).iter().any(|(tag, _)| self.tags.contains(tag))
+    }
+}
+
+impl Sinker<'_> {
+    fn note_user(&mut self, stmt: &Stmt, index: usize) {
+        for symbol in mentioned(stmt) {
+            self.users.entry(symbol).or_default().insert(index);
+        }
+    }
+
+    fn sink(&mut self, items: &mut [Stmt], index: usize) {
+        let Some(declaration) = as_declaration(&items[index]).cloned() else { return };
+        let whole = items[index].clone();
+        let mut stays = declaration.declarators.clone();
         for at in (0..stays.len()).rev() {
-            let declaration = declaration.expect("it has declarators");
             let variable = &stays[at].symbol.clone();
-            let moved = with_declarators(declaration, vec![stays[at].clone()], &item);
-            let siblings = with_declarators(declaration, stays[at + 1..].to_vec(), &item);
-            let only_user =
-                users.get(variable).filter(|users| users.len() == 1).and_then(|users| users.first().copied());
-            let Some(user) = only_user.filter(|_| variable.is_variable() && !mentioned(&siblings).contains(variable))
-            else {
-                continue;
-            };
+            let is_local = variable.is_variable() && variable.kind != SymbolKind::Variable(Storage::File);
+            let users = self.users.get(variable).filter(|_| is_local);
+            let Ok(&user) = users.into_iter().flatten().exactly_one() else { continue };
             let candidates = inner_blocks(&items[user], variable);
-            if candidates.is_empty() || variable.kind == SymbolKind::Variable(Storage::File) {
+            let siblings = with_declarators(&declaration, stays[at + 1..].to_vec(), &whole);
+            if candidates.is_empty() || mentioned(&siblings).contains(variable) {
                 continue;
             }
-            let passed = [&siblings].into_iter().chain(&items[index + 1..=user]);
-            let target = check(&item, &moved, passed, has_labels, cx)
-                .and_then(|()| narrowest(&items[user], &candidates, &moved, has_labels));
-            if let Some(path) = tally.record(variable.span, target) {
-                mentioned(&moved).into_iter().for_each(|symbol| _ = users.entry(symbol).or_default().insert(user));
-                prepend(
-                    path.iter().fold(&mut items[user], |stmt, child| stmt.children_mut().swap_remove(*child)),
-                    vec![moved],
-                );
+            let moved = with_declarators(&declaration, vec![stays[at].clone()], &whole);
+            let target = match has_foreign_pragma(&whole) {
+                true => Err(format!("another pragma stands above the declaration of `{}`", variable.name)),
+                false => self.check(&moved, &siblings, &items[index + 1..=user]),
+            };
+            let target = target.and_then(|()| narrowest(&items[user], &candidates, &moved, self.has_labels));
+            if let Some(path) = self.tally.record(variable.span, target) {
+                self.note_user(&moved, user);
+                let block = path.iter().fold(&mut items[user], |stmt, child| stmt.children_mut().swap_remove(*child));
+                prepend(block, vec![moved]);
                 stays.remove(at);
             }
         }
-        if let Some(declaration) = declaration.filter(|declaration| declaration.declarators.len() > stays.len()) {
+        if stays.len() < declaration.declarators.len() {
             items[index].kind =
-                if stays.is_empty() { StmtKind::Nothing } else { with_declarators(declaration, stays, &item).kind };
+                if stays.is_empty() { StmtKind::Nothing } else { with_declarators(&declaration, stays, &whole).kind };
         }
-        mentioned(&items[index]).into_iter().for_each(|symbol| _ = users.entry(symbol).or_default().insert(index));
+    }
+
+    /// Whether the declaration `moved` can go past the declarators that followed it, and into the last of `passed`.
+    fn check(&self, moved: &Stmt, siblings: &Stmt, passed: &[Stmt]) -> Result<(), String> {
+        let declaration = as_declaration(moved).expect("it is a declaration");
+        let Declarator { symbol, initializer, .. } = &declaration.declarators[0];
+        let name = &symbol.name;
+        inseparable(declaration).map(String::from).or_else(|| tied_in_place(symbol)).map_or(Ok(()), Err)?;
+        if symbol.is_automatic() && (symbol.escapes() || has_compound_literal(moved)) {
+            return Err(format!("a pointer into `{name}` or its initializer may outlive the inner block"));
+        }
+        let mut inside = Declared::default();
+        [siblings].into_iter().chain(passed.last()).for_each(|stmt| inside.add(stmt));
+        if self.later.hides_part_of(moved) || inside.hides_part_of(moved) {
+            return Err(format!("a name in the declaration of `{name}` is declared again further on"));
+        }
+        let Some(initializer) = initializer.as_ref().filter(|_| symbol.is_automatic()) else { return Ok(()) };
+        let mut value = Effects::default();
+        initializer.for_each_expr(&mut |part| value.add(&Effects::of(part, self.cx)));
+        if self.has_labels
+            || !value.is_pure()
+            || Node::Stmt(moved).any_expr(|part| matches!(part.kind, ExprKind::Statements(_)))
+        {
+            return Err(format!("the initializer of `{name}` must run where it is"));
+        }
+        let may_change = || {
+            passed.len() > FARTHEST || Effects::of_all([siblings].into_iter().chain(passed), self.cx).may_change(&value)
+        };
+        if (value.reads_memory || !value.reads.is_empty()) && may_change() {
+            return Err(format!("the initializer of `{name}` may have another value in the inner block"));
+        }
+        Ok(())
     }
 }
 
@@ -78,7 +155,8 @@ fn inner_blocks(mut stmt: &Stmt, variable: &Symbol) -> Vec<Candidate> {
     let (mut found, mut path, mut is_in_loop) = (Vec::new(), Vec::new(), false);
     let mut is_body = false;
     while !has_foreign_pragma(stmt) && !matches!(stmt.kind, StmtKind::Kept(_) | StmtKind::Function(_)) {
-        if is_body || matches!(stmt.kind, StmtKind::Block(_)) {
+        // A jump to a label in the block, as to a `case`, would pass over the declaration.
+        if (is_body || matches!(stmt.kind, StmtKind::Block(_))) && !flow::has_labels(stmt) {
             found.push(Candidate { path: path.clone(), is_in_loop });
         }
         let mut used_here = false;
@@ -99,59 +177,13 @@ fn inner_blocks(mut stmt: &Stmt, variable: &Symbol) -> Vec<Candidate> {
     found
 }
 
-/// Whether the declaration `moved`, a part of `whole`, can go after or into the statements `passed`.
-fn check<'t>(
-    whole: &Stmt,
-    moved: &Stmt,
-    passed: impl Iterator<Item = &'t Stmt>,
-    has_labels: bool,
-    cx: &Context,
-) -> Result<(), String> {
-    let declaration = as_declaration(moved).expect("it is a declaration");
-    let Declarator { symbol, initializer, .. } = &declaration.declarators[0];
-    let name = &symbol.name;
-    inseparable(declaration).map(String::from).or_else(|| tied_in_place(symbol)).map_or(Ok(()), Err)?;
-    if has_foreign_pragma(whole) {
-        return Err(format!("another pragma stands above the declaration of `{name}`"));
-    }
-    if symbol.is_automatic() && (symbol.escapes() || has_compound_literal(moved)) {
-        return Err(format!("a pointer into `{name}` or its initializer may outlive the inner block"));
-    }
-    let mut value = Effects::default();
-    initializer.iter().for_each(|initializer| initializer.for_each_expr(&mut |part| value.add(&Effects::of(part, cx))));
-    let is_initialized = initializer.is_some() && symbol.is_automatic();
-    if is_initialized
-        && (has_labels
-            || !value.is_pure()
-            || Node::Stmt(moved).any_expr(|part| matches!(part.kind, ExprKind::Statements(_))))
-    {
-        return Err(format!("the initializer of `{name}` must run where it is"));
-    }
-    let (needs, tags) = (mentioned(moved), copy::tags(moved));
-    for stmt in passed {
-        if is_initialized && Effects::of(stmt, cx).may_change(&value) {
-            return Err(format!("the initializer of `{name}` may have another value in the inner block"));
-        }
-        let hides = |inner: &Symbol| needs.iter().any(|needed| needed.name == inner.name && needed != inner);
-        let redefines = |(tag, is_defined): &(_, bool)| *is_defined && tags.iter().any(|own| own.0 == *tag);
-        if flow::declared_in(stmt).iter().any(hides) || copy::tags(stmt).iter().any(redefines) {
-            return Err(format!(
-                "a name in the declaration of `{name}` is declared again on the way to the inner block"
-            ));
-        }
-    }
-    Ok(())
-}
-
 /// The last of `candidates` in which the variable needs no value from an earlier visit.
 fn narrowest(outer: &Stmt, candidates: &[Candidate], moved: &Stmt, has_labels: bool) -> Result<Vec<usize>, String> {
     let variable = &as_declaration(moved).expect("it is a declaration").declarators[0].symbol;
     let is_fresh = |candidate: &&Candidate| {
         let block = candidate.path.iter().fold(outer, |stmt, child| stmt.children()[*child]);
         let is_entered_once = !candidate.is_in_loop && !has_labels;
-        !variable.is_automatic()
-            || is_entered_once
-            || !flow::has_labels(block) && !liveness::is_read_before_written(block.items(), variable)
+        !variable.is_automatic() || is_entered_once || !liveness::is_read_before_written(block.items(), variable)
     };
     let carried = || format!("`{}` may carry a value from one iteration to the next", variable.name);
     candidates.iter().rfind(is_fresh).map(|candidate| candidate.path.clone()).ok_or_else(carried)

@@ -33,6 +33,19 @@ top:
     puts("");
 }
 
+#pragma hlo sink_decls
+static void switched(int n) {
+    int shared = 11, own = 12;
+    switch (n) {
+    case 0:
+        printf("%d ", shared++);
+        break;
+    case 1: {
+        printf("%d ", own);
+    }
+    }
+}
+
 #pragma hlo remove_unused
 static void pruned(int n) {
     typedef int spare;
@@ -43,6 +56,6 @@ static void pruned(int n) {
 }
 
 int main(void) {
-    hoisted(2), sunk(5), sunk(0), pruned(3);
+    hoisted(2), sunk(5), sunk(0), switched(0), switched(1), pruned(3);
     return 0;
 }
