@@ -1,7 +1,7 @@
 //! Control flow as it is written: jumps, labels, scopes, iterators and other tools' loop directives.
 
 use super::library::is_listed;
-use crate::source::Span;
+use crate::source::{Compiler, Span, Target};
 use crate::syntax::build as c;
 use crate::syntax::*;
 use indexmap::IndexSet;
@@ -298,4 +298,10 @@ pub fn is_entered_once(pragma: &Pragma) -> bool {
     let starts_threads =
         matches!(&words[..], [(tool, _), (word, _), ..] if tool == "omp" && is_listed("parallel simd", word));
     starts_threads && words.iter().all(|(word, _)| word != "default")
+}
+
+/// Whether a new `goto` in this function may crash: tcc's restores a stack pointer that only a VLA's declaration saves.
+pub fn forbids_new_gotos(function: &Function) -> bool {
+    let is_vla = |local: &Symbol| local.ty.is_array() && local.ty.is_variably_modified();
+    Target::current().compiler == Compiler::Tcc && declared_in(&function.body).iter().any(is_vla)
 }

@@ -1,6 +1,6 @@
 //! What the expression and restructuring clauses emit, for a reader to judge. The cases check that it is right.
 
-use crate::support::{HLO_PP, run};
+use crate::support::{HLO_PP, filter_and_run, is_installed, run};
 use itertools::Itertools;
 use std::process::Command;
 
@@ -41,4 +41,17 @@ fn the_new_code_is_plain() {
         format!("// {clauses}: {code}\n{}\n", lines[..lines.len() - 1].join("\n"))
     });
     insta::assert_snapshot!(shown.collect_vec().join("\n"));
+}
+
+#[test]
+fn no_goto_is_added_beside_a_variable_length_array_under_tcc() {
+    let program = r#"int printf(const char *, ...);
+        int main(int count) {
+            if (count > 9) { int cells[count]; cells[0] = 0; }
+            for (int i = 0; i < 4; i++) { if (i % 2) continue; printf("%d", i); }
+            return 0;
+        }"#;
+    if is_installed("tcc") {
+        assert_eq!(filter_and_run(&["tcc"], &["--apply", "to_while"], program).1, "02");
+    }
 }

@@ -116,6 +116,9 @@ impl Rule for Inliner<'_> {
 fn check(function: &Function, hiders: &IndexSet<Symbol>, cx: &Context) -> Result<(), String> {
     let name = &function.symbol.name;
     check_recursion(function, cx)?;
+    if flow::forbids_new_gotos(function) || flow::forbids_new_gotos(cx.function) {
+        return Err(format!("`{name}` or its caller has a variable-length array, beside which tcc gets `goto` wrong"));
+    }
     let declared = flow::declared_in(&function.body);
     if let Some(local) = declared.iter().find(|local| local.kind == SymbolKind::Variable(Storage::StaticLocal)) {
         return Err(format!("the `static` local `{}` of `{name}` must stay one object", local.name));

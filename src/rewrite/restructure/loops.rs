@@ -63,6 +63,12 @@ impl Converter<'_> {
         let previous =
             previous.filter(|previous| obstacle.is_none() && previous.pragmas.is_empty() && stmt.pragmas.is_empty());
         let Some(converted) = (self.conversion)((**looped).clone(), previous, self.cx) else { return };
+        let adds_goto = || flow::labels_in(&converted).len() > flow::labels_in(stmt).len();
+        let obstacle = obstacle.or_else(|| {
+            let reason =
+                "its `continue` needs a `goto`, which tcc gets wrong in a function with a variable-length array";
+            (adds_goto() && flow::forbids_new_gotos(self.cx.function)).then(|| reason.into())
+        });
         if let Some(mut converted) = self.tally.record(stmt.span, obstacle.map_or(Ok(converted), Err)) {
             mark_loop(&mut converted, stmt);
             (stmt.kind, stmt.pragmas) = (converted.kind, [take(&mut stmt.pragmas), converted.pragmas].concat());
