@@ -99,12 +99,15 @@ impl CommandLine {
         CommandLine { program: program.into(), arguments, has_response_file }
     }
 
+    /// The program, less its wrappers.
+    pub fn compiler(&self) -> &[OsString] {
+        let wrappers = self.program.iter().take_while(|word| is_named(word, WRAPPERS)).count();
+        &self.program[wrappers.min(self.program.len() - 1)..]
+    }
+
     /// The command that writes `file`, preprocessed, to standard output, and writes nothing else.
     pub fn preprocessor(&self, file: &Path) -> Command {
-        let mut program = &self.program[..];
-        while program.len() > 1 && is_named(&program[0], WRAPPERS) {
-            program = &program[1..];
-        }
+        let program = self.compiler();
         let mut command = Command::new(&program[0]);
         command.args(&program[1..]).args(self.words_for(&[Role::Preprocessing, Role::Always]));
         command.args(["-D__HLO_PP__=1", "-E", "-x", "c"]).arg(file);
@@ -118,7 +121,11 @@ impl CommandLine {
 
     /// The last one given.
     pub fn value(&self, flag: &str) -> Option<&OsStr> {
-        self.arguments.iter().rev().find_map(|argument| argument.value(flag))
+        self.values(flag).last()
+    }
+
+    pub fn values(&self, flag: &str) -> impl Iterator<Item = &OsStr> {
+        self.arguments.iter().filter_map(move |argument| argument.value(flag))
     }
 
     pub fn words_for<'a>(&'a self, roles: &'a [Role]) -> impl Iterator<Item = &'a OsString> {

@@ -98,7 +98,16 @@ fn a_pragma_that_only_a_header_or_a_flag_holds_is_found() {
         scratch.write("x.c", "#include <a.h>\nvoid f(int *a) { HINT for (int i = 0; i < 9; i++) a[i] = 0; }\n");
         scratch.write("it's $1/a.h", "#define HINT _Pragma(\"hlo unroll\")\n");
         scratch.write("plain/a.h", "");
-        for flags in ["-I it*", "-Iplain '-DHINT=_Pragma(\"hlo unroll\")'"] {
+        scratch.write("nested/a.h", "#if 1\n  # /**/ include \"sub/b.h\"\n#endif\n");
+        scratch.write("nested/sub/b.h", "#include \"../../it's $1/a.h\"\n");
+        scratch.write("computed/a.h", "#define NAME \"../nested/a.h\"\n#include NAME\n");
+        for flags in [
+            "-I it*",
+            "-isystem nested",
+            "-Icomputed",
+            "-Iplain -include nested/a.h",
+            "-Iplain '-DHINT=_Pragma(\"hlo unroll\")'",
+        ] {
             scratch.sh(&format!("hlo-pp cc --remarks {cc} {flags} -c x.c")).succeeds().says("unroll");
         }
     }

@@ -4,6 +4,7 @@
 //! and swapped in place for `TMP/N/NAME.i`, so that output names, link order and other inputs need no thought.
 
 mod dependencies;
+mod includes;
 mod last_stage;
 
 use super::compiler::{CommandLine, Language, Role};
@@ -12,8 +13,8 @@ use super::output::io_error;
 use super::session::Session;
 use crate::diagnostics::Skip;
 use crate::process::Supervisor;
-use crate::source::directive::is_word_byte;
 use crate::source::{Compiler, Source};
+use includes::{clear_text, flags_are_clear, prove_clear};
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Seek};
@@ -141,22 +142,17 @@ impl Launch<'_> {
         (is_applied || text.may_have_pragmas()).then(|| text.target().compiler)
     }
 
-    /// Whether the word `hlo` is nowhere in the flags, the source or its headers. Listing the headers takes the
-    /// compiler a third less time than preprocessing, and this is all that most files of a build cost.
+    /// Whether the word `hlo` is nowhere in the flags, the source or its headers. If we can't find the headers, the
+    /// compiler lists them in a third less time than it takes to preprocess.
     fn is_clear(&self, source: &CSource, list_headers: impl FnOnce() -> Option<Output>) -> bool {
-        let lacks_word = |text: &[u8]| {
-            let joins_word = |at: Option<usize>| at.and_then(|at| text.get(at)).is_some_and(|&byte| is_word_byte(byte));
-            memchr::memmem::find_iter(text, b"hlo").all(|at| joins_word(at.checked_sub(1)) || joins_word(Some(at + 3)))
-        };
-        let is_clear_file = |path: &Path| path.is_file() && std::fs::read(path).is_ok_and(|text| lacks_word(&text));
         let lists_clear_files = |rule: Output| {
             let files = dependencies::prerequisites(&rule.stdout);
-            rule.status.success() && !files.is_empty() && files.iter().all(|file| is_clear_file(file.as_ref()))
+            rule.status.success() && !files.is_empty() && files.iter().all(|file| clear_text(file.as_ref()).is_some())
         };
-        self.line.words_for(&[Role::Preprocessing]).all(|word| lacks_word(word.as_encoded_bytes()))
-            && !source.is_stdin()
-            && is_clear_file(source.path)
-            && list_headers().is_some_and(lists_clear_files)
+        !source.is_stdin()
+            && flags_are_clear(self.line)
+            && (prove_clear(self.line, source.path).is_some()
+                || (clear_text(source.path).is_some() && list_headers().is_some_and(lists_clear_files)))
     }
 
     /// With its macros, which pragmas use and which describe the target. `None` if the preprocessor fails.
