@@ -123,17 +123,18 @@ fn divides_evenly(subject: &Subject, counted: &Counted, factor: usize) -> bool {
 pub(super) fn full(subject: &Subject) -> Result<Stmt, Skip> {
     subject.require_sequential()?;
     let facts = settled(subject);
-    let mut unwinding = Unwinding::new(subject, facts.clone());
-    while unwinding.follows_any() && unwinding.rounds.len() <= MOST_COPIES {
+    let count = Counted::of(subject)
+        .ok()
+        .and_then(|counted| trip_count(subject, &counted, &facts))
+        .or_else(|| enum_count(subject));
+    let may_end = subject.looped.init.is_none() || count.is_none_or(|(_, most)| most <= MOST_COPIES as i128);
+    let mut unwinding = Unwinding::new(subject, facts);
+    while may_end && unwinding.follows_any() && unwinding.rounds.len() <= MOST_COPIES {
         if !unwinding.extend() {
             subject.require_room_for(unwinding.rounds.len())?;
             return Ok(unwinding.write(false, |body| body));
         }
     }
-    let count = Counted::of(subject)
-        .ok()
-        .and_then(|counted| trip_count(subject, &counted, &facts))
-        .or_else(|| enum_count(subject));
     let is_decided =
         subject.looped.condition.is_some() && unwinding.rounds.last().is_some_and(|round| round.passes.is_some());
     match count {
