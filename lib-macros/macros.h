@@ -35,6 +35,206 @@ static __inline__ long long hlo_floor_div(long long a, long long b) { return a /
 /* a / b rounded up, for b > 0. */
 static __inline__ long long hlo_ceil_div(long long a, long long b) { return a / b + (a % b > 0); }
 
+/* The calling thread's errno, with no header. */
+static __inline__ int *hlo_errno(void)
+{
+    extern int *errno_location_for_hlo(void) __asm__("__errno_location");
+    return errno_location_for_hlo();
+}
+
+/* Writes the message to stderr, unless *said shows that it has been. */
+static __inline__ void hlo_say_once(int *said, const char *message, unsigned long length)
+{
+    extern long write_for_hlo(int, const void *, unsigned long) __asm__("write");
+    int saved = *hlo_errno();
+    if (!*said && write_for_hlo(2, message, length)) *said = 1;
+    *hlo_errno() = saved;
+}
+
+/* a * b, or 2^62 if its magnitude would pass 2^56. */
+static __inline__ long long hlo_product(long long a, long long b)
+{
+    unsigned long long x = a < 0 ? 0ULL - a : 0ULL + a, y = b < 0 ? 0ULL - b : 0ULL + b;
+    return (x | y) >> 28 == 0 || y == 0 || x <= (1ULL << 56) / y ? a * b : 1LL << 62;
+}
+
+/* Whether a * b is small enough for bounds and subscripts to be computed from it with no overflow. */
+static __inline__ int hlo_is_small_product(long long a, long long b)
+{
+    long long product = hlo_product(a, b);
+    return product >= -(1LL << 40) && product <= 1LL << 40;
+}
+
+/* Memory aligned to 64 bytes for hlo_release, or a null pointer. errno stays as it was. */
+static __inline__ void *hlo_allocate(long long bytes)
+{
+    int saved = *hlo_errno();
+    unsigned char *block = bytes < 0x7fffff00 ? (unsigned char *)__builtin_malloc(bytes + 64) : 0;
+    unsigned char offset = 64 - (__typeof__(sizeof 0))block % 64;
+    *hlo_errno() = saved;
+    if (!block) return 0;
+    block[offset - 1] = offset;
+    return block + offset;
+}
+
+/* Frees what hlo_allocate gave. errno stays as it was. */
+static __inline__ void hlo_release(void *memory)
+{
+    int saved = *hlo_errno();
+    if (memory) __builtin_free((unsigned char *)memory - ((unsigned char *)memory)[-1]);
+    *hlo_errno() = saved;
+}
+
+/* The size bytes from start, in which elements of width bytes lie up to count[k] times stride[k] bytes along each of
+   rank axes. The size is 0 if there are none, and negative if it is too large to work with. */
+typedef struct { unsigned long long start; long long size, width, stride[8], count[8]; int rank; } hlo_extent;
+
+/* Makes an extent of one element. */
+static __inline__ void hlo_cover(hlo_extent *extent, unsigned long long address, long long bytes)
+{
+    extent->start = address;
+    extent->size = extent->width = bytes;
+    extent->rank = 0;
+}
+
+/* Moves an extent by unit * stride bytes, times each number from low to high. */
+static __inline__ void hlo_sweep(hlo_extent *extent, long long unit, long long stride, long long low, long long high)
+{
+    long long step = hlo_product(unit, stride), from = hlo_product(step, low), to = hlo_product(step, high);
+    if (extent->size < 0 || extent->rank == 8 || from == 1LL << 62 || to == 1LL << 62) {
+        extent->size = -1;
+        return;
+    }
+    extent->start += hlo_min(from, to);
+    extent->size += hlo_max(from, to) - hlo_min(from, to);
+    extent->stride[extent->rank] = from == to ? 0 : step < 0 ? -step : step;
+    extent->count[extent->rank++] = from == to ? 0 : high - low;
+}
+
+/* How many bytes of each period an extent can touch, counting from its start. */
+static __inline__ long long hlo_share_of_period(const hlo_extent *extent, long long period)
+{
+    long long width = extent->width;
+    int k;
+    for (k = 0; k < extent->rank; k++)
+        if (extent->stride[k] % period) width += extent->stride[k] * extent->count[k];
+    return width;
+}
+
+/* Whether two extents keep to their own parts of one of a's strides, as sub-matrices and channels do. */
+static __inline__ int hlo_interleave(const hlo_extent *a, const hlo_extent *b)
+{
+    int k;
+    for (k = 0; k < a->rank; k++) {
+        long long period = a->stride[k], gap;
+        if (period == 0) continue;
+        gap = (long long)(b->start - a->start) % period;
+        gap += gap < 0 ? period : 0;
+        if (gap >= hlo_share_of_period(a, period) && gap + hlo_share_of_period(b, period) <= period) return 1;
+    }
+    return 0;
+}
+
+/* Whether no byte is in both extents. */
+static __inline__ int hlo_are_apart(const hlo_extent *a, const hlo_extent *b)
+{
+    if (a->size == 0 || b->size == 0) return 1;
+    if (a->size < 0 || b->size < 0) return 0;
+    if (b->start - a->start >= 0ULL + a->size && a->start - b->start >= 0ULL + b->size) return 1;
+    return hlo_interleave(a, b) || hlo_interleave(b, a);
+}
+
+/* Whether an extent, as a range of numbers, lies between low and high. */
+static __inline__ int hlo_is_within(const hlo_extent *range, long long low, long long high)
+{
+    long long first = (long long)range->start;
+    return range->size == 0 || (range->size > 0 && first >= low && first + range->size - 1 <= high);
+}
+
+/* Whether each stride of an extent steps over all that the shorter ones span, so that no element is reached twice. */
+static __inline__ int hlo_is_nested(const hlo_extent *extent)
+{
+    int k, other;
+    for (k = 0; k < extent->rank; k++) {
+        long long spanned = 0;
+        for (other = 0; other < extent->rank; other++)
+            if (other != k && extent->stride[other] <= extent->stride[k])
+                spanned += extent->stride[other] * extent->count[other];
+        if (extent->count[k] && extent->stride[k] <= spanned) return 0;
+    }
+    return extent->size >= 0;
+}
+
+/* Where a row's elements start, and the address of its pointer in the table. */
+typedef struct { unsigned long long start, slot; } hlo_row;
+
+/* Restores the order of a heap of rows below the given one. */
+static __inline__ void hlo_sift_rows(hlo_row *rows, long long at, long long count)
+{
+    hlo_row moved = rows[at];
+    long long child;
+    for (; (child = 2 * at + 1) < count; rows[at] = rows[child], at = child) {
+        child += child + 1 < count && rows[child + 1].start > rows[child].start;
+        if (rows[child].start <= moved.start) break;
+    }
+    rows[at] = moved;
+}
+
+/* Lists count rows by address, sorting only if they are out of order. With no table, row is a plain extent. */
+static __inline__ void hlo_list_rows(hlo_row *rows, long long count, const hlo_extent *table, const hlo_extent *row)
+{
+    long long at, step = table && count > 1 ? (table->size - table->width) / (count - 1) : 0;
+    int is_sorted = 1;
+    for (at = 0; at < count; at++) {
+        __typeof__(sizeof 0) address = 0, slot = table ? table->start + at * step : 0;
+        if (table) __builtin_memcpy(&address, (const void *)slot, sizeof address);
+        rows[at].start = address + row->start;
+        rows[at].slot = slot;
+        is_sorted &= at == 0 || rows[at - 1].start <= rows[at].start;
+    }
+    if (is_sorted) return;
+    for (at = count / 2; at-- > 0;) hlo_sift_rows(rows, at, count);
+    for (at = count; --at > 0;) {
+        hlo_row greatest = rows[0];
+        rows[0] = rows[at];
+        hlo_sift_rows(rows, 0, at);
+        rows[at] = greatest;
+    }
+}
+
+/* How many pointers a table with one moving axis has; 1 for no table. */
+static __inline__ long long hlo_count_rows(const hlo_extent *table)
+{
+    long long count = 1;
+    int k;
+    for (k = 0; table && k < table->rank; k++) count += table->count[k];
+    return count;
+}
+
+/* Whether extent a of each row in one table is apart from extent b of each row in another. With may_share, a row
+   may meet itself. */
+static __inline__ int hlo_rows_are_apart(const hlo_extent *a_table, const hlo_extent *a, const hlo_extent *b_table,
+                                         const hlo_extent *b, int may_share)
+{
+    long long a_count = hlo_count_rows(a_table), b_count = hlo_count_rows(b_table), i, j, first = 0;
+    hlo_row few[64], *rows = few, *others;
+    int are_apart = 1;
+    if (a->size == 0 || b->size == 0) return 1;
+    if (a->size < 0 || b->size < 0 || (a_table && a_table->size < 0) || (b_table && b_table->size < 0)) return 0;
+    if (a_count + b_count > 64) rows = (hlo_row *)hlo_allocate(hlo_product(a_count + b_count, sizeof *rows));
+    if (!rows) return 0;
+    others = rows + a_count;
+    hlo_list_rows(rows, a_count, a_table, a);
+    hlo_list_rows(others, b_count, b_table, b);
+    for (i = 0; i < a_count && are_apart; i++) {
+        while (first < b_count && others[first].start + b->size <= rows[i].start) first++;
+        for (j = first; j < b_count && are_apart && others[j].start < rows[i].start + a->size; j++)
+            are_apart = may_share && others[j].slot == rows[i].slot;
+    }
+    if (rows != few) hlo_release(rows);
+    return are_apart;
+}
+
 /* The upper 64 bits of a 128-bit product, for compilers with no 128-bit type. */
 static __inline__ unsigned long long hlo_mulhi_u64(unsigned long long a, unsigned long long b)
 {

@@ -80,6 +80,16 @@ impl Cond {
         if let Cond::Any(parts) = self { parts } else { std::slice::from_ref(self) }
     }
 
+    /// At most how many convex pieces it has, were its polynomials all linear.
+    pub fn pieces(&self) -> usize {
+        match self {
+            Cond::NonZero(_) => 2,
+            Cond::All(parts) => parts.iter().map(Cond::pieces).fold(1, usize::saturating_mul),
+            Cond::Any(parts) => parts.iter().map(Cond::pieces).fold(0, usize::saturating_add),
+            _ => 1,
+        }
+    }
+
     pub fn for_each_poly(&self, visit: &mut dyn FnMut(&Poly)) {
         match self {
             Cond::NonNegative(value) | Cond::Zero(value) | Cond::NonZero(value) => visit(value),

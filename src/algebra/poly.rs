@@ -168,7 +168,12 @@ impl Poly {
 
     fn magnitude(&self) -> i128 {
         let of_atom = |atom: &Atom| match atom {
-            Atom::Var(var) => 1 << var.symbol().ty.as_int().map_or(64, |ty| ty.bits()).min(Var::PARAM_BITS),
+            Atom::Var(var) if var.is_param() => {
+                1 << var.symbol().ty.as_int().map_or(64, |ty| ty.bits()).min(Var::PARAM_BITS)
+            }
+            // A count with a large step is small, since the iterator itself fits.
+            Atom::Var(_) => 1 << 28,
+            Atom::Floor(value, by) | Atom::Exact(value, by) if value.is_tame() => value.magnitude() / by + 1,
             _ => atom.operands().iter().map(Poly::magnitude).max().unwrap_or(0),
         };
         let of_term =

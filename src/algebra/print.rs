@@ -72,6 +72,19 @@ impl Poly {
         signed_sum(self.factored_terms())
     }
 
+    /// Its value modulo the range of an unsigned type, computed in that type so that nothing overflows.
+    pub fn to_wrapping_c(&self, ty: IntType) -> Expr {
+        let term = |(monomial, k): (&Monomial, i128)| {
+            let factors = monomial.iter().map(|atom| c::convert(ty, atom_to_c(atom)));
+            let scale = (k.abs() != 1 || monomial.is_empty()).then(|| c::int_of(k.abs() & ty.range().1, ty));
+            (factors.chain(scale).reduce(c::mul).expect("a term has a factor"), k < 0)
+        };
+        let mut terms = self.terms().map(term).sorted_by_key(|(_, negative)| *negative);
+        let first =
+            terms.next().map_or(c::int_of(0, ty), |(term, negative)| if negative { c::neg(term) } else { term });
+        terms.fold(first, |sum, (term, negative)| if negative { c::sub(sum, term) } else { c::add(sum, term) })
+    }
+
     fn factored_terms(&self) -> Vec<(Expr, bool)> {
         let varying_products = self.terms().filter(|(monomial, _)| !monomial.iter().all(Atom::is_invariant));
         let strides = varying_products.flat_map(|(monomial, _)| monomial.iter().filter(|atom| atom.is_invariant()));

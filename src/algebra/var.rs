@@ -44,6 +44,7 @@ impl Var {
     }
 
     pub fn unknown(low: Option<Poly>, high: Option<Poly>) -> Var {
+        let [low, high] = [low, high].map(|bound| bound.filter(Poly::is_affine));
         Var::new(Symbol::local("unknown", IntType::wide().into()), Role::Unknown(low, high))
     }
 

@@ -109,4 +109,22 @@ codes! {
     /// The clause needs the loop's iterations to be known on entry, and they aren't: the loop can leave early, or its
     /// body may change its bound or its iterator. `unroll`, `peel`, `unswitch` and `hoist` work on any loop.
     NotCounted "not-counted" Warning,
+    /// Two iterations touch the same place, at least one of them writes it, and the new order would run them the other
+    /// way round or at the same time. The message shows the first such pair. A suggested pragma has passed the same
+    /// check. Floating-point sums, products, minima and maxima may be reordered under `reassociate`.
+    ReversedDependence "reversed-dependence" Warning,
+    /// Two accesses whose order would change may touch the same place, and neither the subscripts nor a check on entry
+    /// can rule it out: a subscript depends on data, or a pointer's origin is unknown. If you know that they don't,
+    /// declare the pointers `restrict`, or promise `assume_noalias` or `assume_independent`.
+    MayOverlap "may-overlap" Warning,
+    /// Volatile accesses, calls with side effects, and library calls that can set `errno` to different values keep their
+    /// order, and nothing that may trap moves ahead of a call that may not return. `assume_pure(f)` promises that a
+    /// function has no effects; a function defined in the same file is analysed and needs no promise.
+    OrderedEffects "ordered-effects" Warning,
+    /// `pack` or `promote` can't keep a copy of the array: another access may touch the same elements, the loop may not
+    /// touch them at all, or a subscript depends on data.
+    NoPrivateCopy "no-private-copy" Warning,
+    /// Part of a vectorised statement runs one lane at a time, since GNU vectors have no safe operation for it.
+    /// The result is the same, but slower. Shown under `--remarks`.
+    LaneByLane "lane-by-lane" Remark,
 }

@@ -6,8 +6,10 @@ mod loops;
 mod modelled;
 mod plan;
 mod regions;
+mod repair;
 mod request;
 mod stages;
+mod verdict;
 
 use crate::diagnostics::{Code, Diagnostic, Severity, Skip};
 use crate::emit::Output;

@@ -1,13 +1,224 @@
-//! Applies the clauses that need a model.
+//! Applies the clauses that need a model: raise, edit, judge, lower.
 
-use super::request::Request;
-use super::stages::{Work, require_single_entry};
-use crate::diagnostics::{Code, Diagnostic, Skip};
-use crate::syntax::Stmt;
+use super::loops::{names_of, require_unmarked_from_above, visit_live};
+use super::request::{Request, no_loop};
+use super::stages::{Work, covering, require_single_entry, with_shared_statics};
+use super::verdict::{Attempt, Verdict};
+use crate::diagnostics::Skip;
+use crate::pragma::{ClauseKind, Edit, Named};
+use crate::sema::flow;
+use crate::source::Span;
+use crate::syntax::build as c;
+use crate::syntax::*;
+use itertools::Itertools;
 
 impl Work<'_> {
     pub fn modelled(&mut self, code: &mut Stmt, run: &[Request]) -> Result<(), Skip> {
-        require_single_entry(code, self.function)?;
-        run.iter().try_for_each(|request| request.excuse(Diagnostic::new(Code::NotCounted, "the nest has no model")))
+        // Loops that are fused, or given one schedule, share one model.
+        let joins = |request: &&Request| {
+            matches!(request.clause.kind, ClauseKind::Schedule(Edit::Fuse(..) | Edit::Schedule(_)))
+        };
+        for scope in run.iter().filter(joins).map(|request| request.scope).unique() {
+            covering(code, scope).into_iter().for_each(gather_loops);
+        }
+        let mut seen = vec![false; run.len()];
+        self.nests_in(code, run, true, &mut seen)?;
+        for request in run.iter().zip(seen).filter(|(_, seen)| !seen).map(|(request, _)| request) {
+            request.excuse(no_loop(request.scope))?;
+        }
+        Ok(())
     }
+
+    /// Applies the requests to each outermost nest in `code` that some of them are about.
+    fn nests_in(
+        &mut self,
+        code: &mut Stmt,
+        run: &[Request],
+        is_outermost: bool,
+        seen: &mut [bool],
+    ) -> Result<(), Skip> {
+        let mut outcome = Ok(());
+        visit_live(code, &mut |stmt| {
+            let is_nest = names_of(stmt, &[]).is_some() || is_gathered(stmt);
+            let is_about = |request: &Request| request.scope.contains(stmt.span) || stmt.span.contains(request.scope);
+            if is_nest && run.iter().any(is_about) && outcome.is_ok() {
+                seen.iter_mut().zip(run).for_each(|(seen, request)| *seen |= is_about(request));
+                outcome = self.nest(
+                    stmt,
+                    &run.iter().filter(|request| is_about(request)).cloned().collect_vec(),
+                    is_outermost,
+                );
+            }
+            !is_nest
+        });
+        outcome
+    }
+
+    /// With `prefer_whole`, the guard goes outside this loop even if the requests are only about loops inside it.
+    fn nest(&mut self, stmt: &mut Stmt, run: &[Request], prefer_whole: bool) -> Result<(), Skip> {
+        let inner_names = loop_names_inside(stmt, &self.requests.ids);
+        let (inner, own): (Vec<_>, Vec<_>) = run
+            .iter()
+            .cloned()
+            .partition(|request| is_about_inner_loops(request, stmt, &inner_names, &self.requests.ids));
+        let can_descend = stmt.as_loop().is_some() && own.is_empty();
+        if can_descend && (!prefer_whole || run.iter().all(|request| !request.scope.contains(stmt.span))) {
+            return self.descend(stmt, run);
+        }
+        match self.whole_nest(stmt, run) {
+            Ok(later) => self.finish_later(stmt, &later),
+            Err(_) if can_descend => self.descend(stmt, run),
+            // Unrolling and peeling need no model, so they can still follow the clauses for the loops inside.
+            Err(_)
+                if stmt.as_loop().is_some()
+                    && !inner.is_empty()
+                    && own.iter().all(|request| matches!(request.clause.kind, ClauseKind::Shape(_))) =>
+            {
+                self.descend(stmt, &inner)?;
+                self.finish_later(stmt, &own)
+            }
+            Err((at, skip)) if run[at].lenient => run[at].excuse(skip),
+            Err((at, skip)) => Err(run[at].blame(skip)),
+        }
+    }
+
+    fn descend(&mut self, stmt: &mut Stmt, run: &[Request]) -> Result<(), Skip> {
+        let StmtKind::Loop(looped) = &mut stmt.kind else { unreachable!("only a loop is descended into") };
+        self.in_some_nest(&mut looped.body, run)
+    }
+
+    /// Applies the requests to the nests in `code`, each of which need act on only one of them.
+    fn in_some_nest(&mut self, code: &mut Stmt, run: &[Request]) -> Result<(), Skip> {
+        let shared = run.iter().map(|request| Request { shared: true, ..request.clone() }).collect_vec();
+        let earlier = std::mem::take(&mut self.applied);
+        let outcome = match shared.iter().any(|request| matches!(request.clause.kind, ClauseKind::Schedule(_))) {
+            true => self.nests_in(code, &shared, false, &mut vec![false; run.len()]),
+            false => shared.iter().try_for_each(|request| self.direct(code, request)),
+        };
+        let applied = std::mem::replace(&mut self.applied, earlier);
+        applied.iter().for_each(|request| self.note_applied(request));
+        outcome?;
+        let is_idle =
+            |request: &&Request| !request.shared && !request.lenient && !applied.iter().any(|done| done.is(request));
+        run.iter()
+            .find(is_idle)
+            .map_or(Ok(()), |idle| Err(idle.outcome.absence.take().unwrap_or_else(|| idle.blame(no_loop(idle.scope)))))
+    }
+
+    /// The requests about loops that the model holds only as parts of statements.
+    fn finish_later(&mut self, stmt: &mut Stmt, later: &[Request]) -> Result<(), Skip> {
+        if later.is_empty() { Ok(()) } else { self.in_some_nest(stmt, later) }
+    }
+
+    /// Gives the requests that are left for later, or the position of the one that failed.
+    fn whole_nest(&mut self, stmt: &mut Stmt, run: &[Request]) -> Result<Vec<Request>, (usize, Skip)> {
+        let first_edit =
+            run.iter().position(|request| matches!(request.clause.kind, ClauseKind::Schedule(_))).unwrap_or(0);
+        require_single_entry(stmt, self.function)
+            .and_then(|()| require_unmarked_from_above(stmt, self.function))
+            .map_err(|skip| (first_edit, skip))?;
+        // A pragma that is about the statement, and not about its being a loop, goes on to cover the result.
+        let (mut nest, span) = (stmt.clone(), stmt.span);
+        let (directives, others): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut nest.pragmas).into_iter().filter(|pragma| !pragma.ours).partition(flow::marks_loop);
+        nest.pragmas = directives;
+        let (mut verdict, mut blamed) = (None, first_edit);
+        let (function, requests, defines) = (self.function, self.requests, &self.options.defines);
+        let is_rebuilt = !self.applied.is_empty() && !self.is_as_written(stmt);
+        let outcome = self.in_context(span, |cx| {
+            with_shared_statics(&mut nest, |nest| {
+                let items = if is_gathered(nest) { nest.items().to_vec() } else { vec![nest.clone()] };
+                let last = &items[items.len() - 1];
+                let is_live = |variable: &Symbol| {
+                    is_rebuilt
+                        || variable.span.is_none()
+                        || crate::sema::liveness::is_live_after(last, variable, &function.body, false)
+                };
+                let done = Attempt { items: &items, run, requests, defines, is_live: &is_live, cx }.verdict().map_err(
+                    |(at, skip)| {
+                        blamed = at;
+                        skip
+                    },
+                )?;
+                *nest = done.code.clone().unwrap_or(nest.clone());
+                verdict = Some(done);
+                Ok(())
+            })
+        });
+        outcome.map_err(|skip| (blamed, skip))?;
+        let Verdict { code, applied, later, absent } = verdict.expect("the attempt succeeded");
+        for (at, skip) in absent {
+            run[at].excuse(skip).expect("only requests that may be absent are");
+        }
+        applied.into_iter().for_each(|at| self.note_applied(&run[at]));
+        if code.is_some() {
+            *stmt = if others.is_empty() { nest } else { Stmt { pragmas: others, ..c::block(vec![nest]).at(span) } };
+        }
+        Ok(later.into_iter().map(|at| run[at].clone()).collect())
+    }
+
+    /// Whether what is live after the user's own loop is also all that is live after this one.
+    fn is_as_written(&self, stmt: &Stmt) -> bool {
+        let is_untouched = |request: &Request| {
+            matches!(request.clause.kind, ClauseKind::Schedule(_))
+                && stmt.as_loop().is_some_and(|looped| looped.naming == Naming::Iterator)
+                && !request.scope.is_none()
+        };
+        self.applied.iter().all(is_untouched)
+            || Node::from(&self.function.body)
+                .any_stmt(|own| own.span == stmt.span && own == stmt && self.applied.iter().all(Request::acts_on_loops))
+    }
+}
+
+/// Marks a block whose loops share one model.
+fn gathering() -> Pragma {
+    Pragma { ours: true, ..Pragma::generated("gathered") }
+}
+
+fn is_gathered(stmt: &Stmt) -> bool {
+    stmt.pragmas.contains(&gathering())
+}
+
+/// Puts a block's statements, from its first loop to its last, in a block that is taken as one nest.
+fn gather_loops(block: &mut Stmt) {
+    let StmtKind::Block(items) = &mut block.kind else { return };
+    let has_loop = |item: &Stmt| Node::from(item).any_stmt(|inner| inner.as_loop().is_some());
+    let Some((first, mut last)) = items.iter().position(has_loop).zip(items.iter().rposition(has_loop)) else { return };
+    if first == last {
+        return gather_loops(&mut items[first]);
+    }
+    // What is declared between the loops must stay in scope for the rest of the block.
+    if items[first..=last].iter().any(|item| matches!(item.kind, StmtKind::Declaration(_))) {
+        last = items.len() - 1;
+    }
+    let run = items.drain(first..=last).collect_vec();
+    let span = run.iter().fold(Span::NONE, |span, item| span.to(item.span));
+    items.insert(first, Stmt { pragmas: vec![gathering()], ..c::block(run).at(span) });
+}
+
+fn loop_names_inside(stmt: &Stmt, ids: &[(Span, Named)]) -> Vec<Name> {
+    let mut names = Vec::new();
+    for child in stmt.children() {
+        Node::from(child).any_stmt(|inner| {
+            names.extend(names_of(inner, ids).into_iter().flatten());
+            false
+        });
+    }
+    names
+}
+
+/// Whether the request leaves this loop itself alone.
+fn is_about_inner_loops(request: &Request, stmt: &Stmt, inner: &[Name], ids: &[(Span, Named)]) -> bool {
+    let own = names_of(stmt, ids).unwrap_or_default();
+    let is_inner = |name: &Named| {
+        let stem = name.name.rfind("_tile").map_or(&*name.name, |at| &name.name[..at]);
+        !own.iter().any(|own| **own == *stem) && inner.iter().any(|inner| **inner == *stem || *inner == name.name)
+    };
+    let names = request.loop_names();
+    let prefers_innermost = matches!(
+        request.clause.kind,
+        ClauseKind::Schedule(Edit::Vectorize(..) | Edit::Promote { .. } | Edit::Prefetch { .. } | Edit::Idiom(_))
+    );
+    !request.scope.contains(stmt.span)
+        || if names.is_empty() { prefers_innermost && !inner.is_empty() } else { names.iter().all(is_inner) }
 }

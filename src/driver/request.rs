@@ -1,7 +1,7 @@
 //! A clause together with the code that it is about.
 
 use crate::diagnostics::{Code, Diagnostic, Severity, Skip};
-use crate::pragma::{Clause, ClauseKind, Named, On, Promise, Shape};
+use crate::pragma::{Clause, ClauseKind, Edit, Named, On, Promise, Shape};
 use crate::sema::Promises;
 use crate::source::Span;
 use std::cell::Cell;
@@ -47,11 +47,53 @@ impl Request {
         matches!(self.clause.kind, ClauseKind::Schedule(_) | ClauseKind::Shape(_))
     }
 
+    /// Whether both are copies of one request.
+    pub fn is(&self, other: &Request) -> bool {
+        Rc::ptr_eq(&self.outcome, &other.outcome) && self.clause.kind.name() == other.clause.kind.name()
+    }
+
+    /// The loops that it acts on by name.
+    pub fn loop_names(&self) -> Vec<Named> {
+        use Edit::*;
+        match &self.clause.kind {
+            ClauseKind::Shape(shape) => shape_target(shape).iter().cloned().collect(),
+            ClauseKind::Schedule(Tile(sizes)) => sizes.iter().filter_map(|(on, _)| on.clone()).collect(),
+            ClauseKind::Schedule(Interchange(order)) => order.clone(),
+            ClauseKind::Schedule(
+                Coalesce(on, _)
+                | Reverse(on)
+                | Fuse(on, _)
+                | Distribute(on)
+                | UnrollAndJam(on, _)
+                | Skew(on, _)
+                | Shift(on, _)
+                | ShiftTo(on, _)
+                | Scale(on, _)
+                | Normalize(on)
+                | Nonsingular(on, _)
+                | Split(on, _)
+                | Extend(on, ..)
+                | Narrow(on)
+                | Vectorize(on, _)
+                | Pack { on, .. }
+                | Promote { on, .. }
+                | Prefetch { on, .. }
+                | Parallel(on)
+                | Idiom(on),
+            ) => on.iter().cloned().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether the other requests go on after this failure.
+    pub fn tolerates(&self, skip: &Skip) -> bool {
+        self.lenient || (self.shared && matches!(skip.code, Code::UnknownLoop | Code::NothingToDo))
+    }
+
     /// Notes a failure that doesn't stop the other requests, or else gives the diagnostic for the whole region.
     pub fn excuse(&self, skip: Skip) -> Result<(), Skip> {
-        let is_absent = matches!(skip.code, Code::UnknownLoop | Code::NothingToDo);
         let skip = self.blame(skip);
-        if self.lenient || (self.shared && is_absent) {
+        if self.tolerates(&skip) {
             self.outcome.absence.set(Some(skip));
             Ok(())
         } else {

@@ -56,11 +56,7 @@ impl Work<'_> {
     }
 
     pub fn note_applied(&mut self, request: &Request) {
-        let is_same = |other: &Request| {
-            std::rc::Rc::ptr_eq(&other.outcome, &request.outcome)
-                && other.clause.kind.name() == request.clause.kind.name()
-        };
-        if !self.applied.iter().any(is_same) {
+        if !self.applied.iter().any(|other| other.is(request)) {
             self.applied.push(request.clone());
         }
     }

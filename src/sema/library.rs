@@ -19,7 +19,7 @@ pub enum Callee {
 }
 
 /// The values that code may store in `errno`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Errno {
     #[default]
     Untouched,

@@ -299,6 +299,11 @@ impl Type {
         }
     }
 
+    /// The type itself, or what is left of an array with all its dimensions taken off.
+    pub fn innermost(&self) -> &Type {
+        if let TypeKind::Array(element, _) = &self.kind { element.innermost() } else { self }
+    }
+
     pub fn is_variably_modified(&self) -> bool {
         matches!(self.kind, TypeKind::Array(_, Length::Variable))
             || self.element().is_some_and(Type::is_variably_modified)

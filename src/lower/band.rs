@@ -1,0 +1,341 @@
+//! One loop of the schedule as C loops: whole blocks first, then narrower ones, with guarded ends only where needed.
+
+use super::frame::Frame;
+use super::placed::Placed;
+use super::range::{Range, bounds_of, tightest};
+use super::vector::Lanes;
+use super::{Generator, Lowered, Refusal, only_if};
+use crate::algebra::{Atom, Cond, Poly, Var};
+use crate::isl::Set;
+use crate::pragma::{Factor, Shape};
+use crate::schedule::{Block, Level};
+use crate::shape;
+use crate::source::{Compiler, Target};
+use crate::syntax::build as c;
+use crate::syntax::*;
+use itertools::Itertools;
+use std::rc::Rc;
+
+/// A stretch of a loop that is done by one C loop.
+pub struct Stretch {
+    /// How many iterations it takes at a time.
+    pub width: u32,
+    /// Beyond the loop's own bounds.
+    pub last: Poly,
+    pub known: Cond,
+    pub is_fringe: bool,
+    /// It carries the loop's name, and its marks.
+    pub is_main: bool,
+    /// Its blocks never straddle a multiple of the loop's full width, counted from the first iteration.
+    pub is_aligned: bool,
+}
+
+/// The loop being generated.
+pub struct Subject<'s, 'g> {
+    pub leaves: &'s [Placed<'g>],
+    pub var: &'s Var,
+    pub level: &'s Level,
+    pub range: &'s Range,
+}
+
+/// The values of the frame's variables and `vars` for which some lane of a leaf runs.
+pub fn values_of(leaves: &[Placed], vars: &[Var], frame: &Frame) -> Set {
+    let actives = leaves.iter().map(|leaf| &leaf.active).unique();
+    Set::union_of(actives.map(|active| {
+        Set::of(&(active & frame.lane_bounds())).eliminate(|var| !frame.is_fixed(var) && !vars.contains(var))
+    }))
+}
+
+/// The widths that finish what whole blocks leave, so that few iterations run alone.
+fn widths(block: Option<Block>, is_fringe: bool) -> Vec<u32> {
+    let Some(Block { width, is_vector }) = block else { return vec![1] };
+    let half = 1 << (width / 2).max(1).ilog2();
+    let narrower = match (is_fringe, is_vector) {
+        (true, _) => vec![],
+        (_, true) if half > 8 => vec![half, (half / 4).max(8), 4],
+        (_, true) => vec![half, half / 2, if half == 8 { 2 } else { 0 }],
+        (_, false) => vec![half],
+    };
+    [width].into_iter().chain(narrower.into_iter().filter(|narrow| *narrow > 1)).chain([1]).dedup().collect()
+}
+
+impl<'g> Generator<'g> {
+    pub(super) fn band(&mut self, mut leaves: Vec<Placed<'g>>, frame: &Frame) -> Lowered {
+        if let Some(test) = take_invariant_predicate(&mut leaves, frame) {
+            return Ok(vec![c::if_then(test, c::sequence(self.band(leaves, frame)?))]);
+        }
+        let (var, level) = leaves[0].loops[frame.depth()].clone();
+        if let Some(count) = level.marks.coalesce {
+            return self.coalesced(leaves, count, frame);
+        }
+        let mut values = values_of(&leaves, std::slice::from_ref(&var), frame);
+        if let Some((low, high)) = &level.marks.extend {
+            values = values.union(&Set::of(&Poly::from(&var).within(low, high - 1)));
+        }
+        let Some(range) = Range::of(&values, &var, &frame.context, level.step, level.marks.block.is_some()) else {
+            return Ok(Vec::new());
+        };
+        let frame = frame.knowing(&range.guard);
+        let subject = Subject { leaves: &leaves, var: &var, level: &level, range: &range };
+        let code = match self.library_call(&subject, &frame) {
+            Some(call) => call,
+            None => self.stretches(&subject, &frame)?,
+        };
+        Ok(only_if(&range.guard, code))
+    }
+
+    fn stretches(&mut self, subject: &Subject<'_, 'g>, frame: &Frame) -> Lowered {
+        let Subject { var, level, range, .. } = *subject;
+        let mut plan = plan(subject, frame);
+        let mut code = Vec::new();
+        // A compound end is worked out once, however many loops test it.
+        for end in plan.iter().map(|stretch| stretch.last.clone()).unique().collect_vec() {
+            if end.any_monomial(|monomial| monomial.iter().any(|atom| !matches!(atom, Atom::Var(_)))) {
+                let last = Var::iterator(&format!("{}_last", level.name()));
+                code.push(declare(&last, &end));
+                plan.iter_mut().filter(|stretch| stretch.last == end).for_each(|stretch| stretch.last = (&last).into());
+            }
+        }
+        let is_alone = plan.len() == 1 && level.marks.promotes.is_empty() && frame.lanes().is_empty();
+        code.extend((!is_alone).then(|| declare(var, &range.first)));
+        for stretch in &plan {
+            code.extend(self.stretch(subject, stretch, is_alone.then(|| declare(var, &range.first)), frame)?);
+        }
+        Ok(if code.len() > 1 { vec![c::block(code)] } else { code })
+    }
+
+    fn stretch(&mut self, subject: &Subject<'_, 'g>, stretch: &Stretch, init: Option<Stmt>, frame: &Frame) -> Lowered {
+        let Subject { var, level, range, .. } = *subject;
+        let (value, width) = (Poly::from(var), i128::from(stretch.width));
+        let far = &value + (width - 1) * range.step;
+        let known = &range.inside & &stretch.known;
+        let mut inner = frame.inside(var, &(known.substitute(var, &far) & known));
+        inner.is_fringe |= stretch.is_fringe;
+        if inner.context.is_empty() {
+            return Ok(init.into_iter().collect());
+        }
+        let mut leaves = blocked(subject, stretch, &mut inner);
+        let test = range.reaches(&far, &stretch.last);
+        let is_threaded = level.marks.parallel.is_some() && stretch.is_main;
+        inner.is_threaded |= is_threaded;
+        let threads = is_threaded.then(|| self.share_out(&mut leaves, level, frame)).transpose()?;
+        let registers = if is_threaded || init.is_some() {
+            Default::default()
+        } else {
+            self.promote(&leaves, level, frame, &mut inner)
+        };
+        let mut body = self.prefetches(&leaves, subject, stretch, &inner);
+        let packing = self.pack(&mut leaves, level, &inner)?;
+        body.extend(packing.before);
+        body.extend(self.body(leaves, &inner)?);
+        body.extend(packing.after);
+
+        let naming =
+            if stretch.is_main && level.is_visible() { Naming::Given(level.names.clone()) } else { Naming::Hidden };
+        let step = c::advance(c::name(var.symbol()), (width * range.step) as i64);
+        let looped = |init| {
+            c::for_loop(init, Some(test.to_c()), Some(step.clone()), c::sequence(body.clone()), naming.clone())
+                .at(level.span)
+        };
+        let code = match threads {
+            Some(threads) => threads.around(&looped, init, subject, stretch),
+            None => {
+                let mut looped = looped(init);
+                self.unroll(&mut looped, subject, stretch, &inner)?;
+                if registers.before.is_empty() {
+                    vec![looped]
+                } else {
+                    only_if(&test, [registers.before, vec![looped], registers.after].concat())
+                }
+            }
+        };
+        let is_own = |lanes: &&Rc<Lanes>| frame.vector.as_ref().is_none_or(|outer| !Rc::ptr_eq(outer, lanes));
+        Ok(inner
+            .vector
+            .as_ref()
+            .filter(is_own)
+            .map_or(code.clone(), |lanes| vec![c::block([lanes.declarations(), code].concat())]))
+    }
+
+    fn unroll(
+        &mut self,
+        looped: &mut Stmt,
+        subject: &Subject,
+        stretch: &Stretch,
+        inner: &Frame,
+    ) -> Result<(), Refusal> {
+        let Subject { var, level, range, .. } = *subject;
+        for &(clause, factor) in level.marks.unrolls.iter().filter(|_| stretch.is_main) {
+            let most = || {
+                let outer = Cond::all(
+                    inner
+                        .loops
+                        .iter()
+                        .filter(|outer| *outer != var)
+                        .map(|outer| Poly::from(outer).equals(&outer.twin())),
+                );
+                let known = inner.context.to_cond();
+                let span = Set::of(&(known.twin() & &known & known.facts() & outer))
+                    .greatest_constant(&(Poly::from(&var.twin()) - var))?;
+                u32::try_from(span / (range.step.abs() * i128::from(stretch.width)) + 1)
+                    .ok()
+                    .filter(|most| *most < 1 << 30)
+            };
+            let mut outcome = Ok(());
+            // After one unrolling, the loop over the groups is the first in what that made.
+            let mut is_done = false;
+            looped.edit(&mut |stmt| {
+                if !is_done && stmt.as_loop().is_some() {
+                    is_done = true;
+                    outcome = match (factor, (factor == Factor::Full).then(most).flatten()) {
+                        (Factor::Full, Some(most)) => shape::unroll::fully(stmt, most, self.cx),
+                        _ => shape::apply(&Shape::Unroll(None, factor), stmt, self.cx),
+                    };
+                }
+                !is_done
+            });
+            outcome.map_err(|skip| Refusal(Some(clause), skip))?;
+            self.account_for(std::slice::from_ref(looped))?;
+        }
+        Ok(())
+    }
+}
+
+pub fn declare(var: &Var, value: &Poly) -> Stmt {
+    c::declare(&IntType::wide().into(), var.symbol(), Some(value.to_c()))
+}
+
+/// The outcome of an `if` around all of the loop, if that is the same throughout, with the leaves relieved of it.
+fn take_invariant_predicate(leaves: &mut [Placed], frame: &Frame) -> Option<Expr> {
+    let first = leaves[0].predicates.first()?.clone();
+    let place_in = |leaf: &Placed| {
+        let own = leaf.predicates.first().filter(|own| own.cell == first.cell && own.negated == first.negated)?;
+        Some(leaf.access_of(Node::from(&own.test).symbols().first()?)?.place.clone())
+    };
+    let place = leaves.iter().map(place_in).all_equal_value().ok()??;
+    // A leaf that doesn't run at all may have no outcome to read, so the loop's own guard isn't enough.
+    (place.is_printable() && !place.any_poly(|index| index.any_var(|var| !frame.is_fixed(var)))).then_some(())?;
+    let runs = values_of(leaves, &[], frame).given(&frame.context);
+    let test = leaves[0].fill(&first.test, &|place| frame.element(place));
+    leaves.iter_mut().for_each(|leaf| drop(leaf.predicates.remove(0)));
+    Some(if runs.is_true() { test } else { c::and(runs.to_c(), test) })
+}
+
+fn plan(subject: &Subject, frame: &Frame) -> Vec<Stretch> {
+    let Subject { var, level, range, .. } = *subject;
+    let core = core_of(subject, frame).unwrap_or(Cond::TRUE);
+    let (bounds, _) = bounds_of(&core, var);
+    let (near, far) = (range.start_side(), 1 - range.start_side());
+    let clipped =
+        |ends: Vec<Poly>| tightest(ends.into_iter().chain([range.last.clone()]), far).expect("there is an end");
+    let fringe =
+        |last| Stretch { width: 1, last, known: Cond::TRUE, is_fringe: true, is_main: false, is_aligned: false };
+    let head = tightest(bounds[near].clone(), near).map(|start| fringe(clipped(vec![start - range.step.signum()])));
+    let (last, is_aligned) = (clipped(bounds[far].clone()), head.is_none());
+    let block = level.marks.block.filter(|block| block.width > 1);
+    let divides = |width: u32| {
+        let count = (&range.last - &range.first) * range.step.signum() + 1;
+        core.is_true()
+            && range.step.abs() == 1
+            && count.is_affine()
+            && frame.context.implies(&(count.le(0) | count.modulo(width.into()).equals(0)))
+    };
+    let mut widths = widths(block, frame.is_fringe);
+    widths.truncate(widths.iter().position(|&width| width == 1 || divides(width)).map_or(widths.len(), |at| at + 1));
+    let blocks = widths.into_iter().enumerate().map(|(at, width)| Stretch {
+        width,
+        last: last.clone(),
+        known: core.clone(),
+        is_fringe: false,
+        is_main: at == 0,
+        is_aligned,
+    });
+    let tail = (!bounds[far].is_empty()).then(|| fringe(range.last.clone()));
+    head.into_iter().chain(blocks).chain(tail).collect()
+}
+
+/// Bounds within which the leaves need no guards, if that leaves most of the loop and is worth copies of it.
+fn core_of(subject: &Subject, frame: &Frame) -> Option<Cond> {
+    let Subject { leaves, var, level, range } = *subject;
+    let is_innermost = leaves.iter().all(|leaf| leaf.loops.len() == frame.depth() + 1);
+    let is_plain = level.marks.extend.is_none() && level.marks.parallel.is_none() && !level.is_unrolled_fully();
+    (!frame.is_fringe && is_plain && (!frame.lanes().is_empty() || (is_innermost && leaves.len() > 1))).then_some(())?;
+    let inside = frame.context.and(&range.inside);
+    let is_long = |set: &Set| {
+        let known = set.to_cond();
+        let outer = Cond::all(frame.loops.iter().map(|outer| Poly::from(outer).equals(&outer.twin())));
+        Set::of(&(known.twin() & known & outer)).allows(&(Poly::from(&var.twin()) - var).ge(range.step.abs() * 3))
+    };
+    let mut core = Cond::TRUE;
+    for active in
+        leaves.iter().sorted_by_key(|leaf| std::cmp::Reverse(leaf.loops.len())).map(|leaf| &leaf.active).unique()
+    {
+        let runs = Set::of(active)
+            .eliminate(|other| !frame.is_fixed(other) && !frame.is_lane(other) && other != var)
+            .without_divisions();
+        let misses = inside.and(&frame.lane_bounds()).subtract(&runs).eliminate(|other| frame.is_lane(other));
+        if misses.is_empty() {
+            continue;
+        }
+        let always = inside.subtract(&misses).given(&inside);
+        let own = Cond::all(
+            always
+                .conjuncts()
+                .iter()
+                .filter(
+                    |part| matches!(part, Cond::NonNegative(value) if value.slope(var).is_some_and(|slope| slope != 0)),
+                )
+                .cloned(),
+        );
+        if is_long(&inside.and(&own)) {
+            core = core & own;
+        }
+    }
+    (!core.is_true() && is_long(&inside.and(&core))).then(|| Set::of(&core).given(&inside))
+}
+
+/// The leaves for a whole block of the stretch, with the block's lanes added to the frame.
+fn blocked<'g>(subject: &Subject<'_, 'g>, stretch: &Stretch, inner: &mut Frame) -> Vec<Placed<'g>> {
+    let Subject { leaves, var, level, range } = *subject;
+    let Some(block) = level.marks.block.filter(|_| stretch.width > 1) else { return leaves.to_vec() };
+    let lane = Var::iterator(&format!("{}_lane", level.name()));
+    let has_inner_vector = leaves.iter().any(|leaf| {
+        leaf.loops[inner.depth()..].iter().any(|(_, level)| level.marks.block.is_some_and(|block| block.is_vector))
+    });
+    let is_vector = block.is_vector
+        && !has_inner_vector
+        && stretch.width.is_multiple_of(2)
+        && Target::current().compiler != Compiler::Tcc;
+    // A vector's lanes rise with the loop's value, so that memory is read the right way round.
+    let offset =
+        if is_vector && range.step < 0 { Poly::from(i128::from(stretch.width) - 1) - &lane } else { Poly::from(&lane) };
+    match is_vector {
+        true => inner.vector = Some(Rc::new(Lanes::new(lane.clone(), stretch.width, range.step < 0))),
+        false => inner.jams.push((lane.clone(), stretch.width)),
+    }
+    // A panel of a packed buffer is the same for the whole block if the blocks start where the panels do.
+    let mut panels = Vec::new();
+    let is_panel = |atom: &Atom| match atom {
+        Atom::Floor(value, by)
+            if *by == i128::from(block.width)
+                && stretch.is_aligned
+                && range.step == 1
+                && value.slope(var) == Some(1) =>
+        {
+            value.is_affine()
+                && !value.any_var(|other| !inner.is_fixed(other))
+                && inner.context.implies(&value.substitute(var, &range.first).modulo(*by).equals(0))
+        }
+        _ => false,
+    };
+    for site in leaves.iter().flat_map(|leaf| &leaf.accesses) {
+        site.access.place.for_each_poly(&mut |index| {
+            panels.extend(index.terms().flat_map(|(monomial, _)| monomial).filter(|atom| is_panel(atom)).cloned())
+        });
+    }
+    let moved = |atom: &Atom| match atom {
+        Atom::Var(own) if own == var => Some(Poly::from(var) + &offset * range.step),
+        _ => panels.contains(atom).then(|| atom.clone().into()),
+    };
+    leaves.iter().map(|leaf| leaf.map(&|value| value.replace(&moved))).collect()
+}

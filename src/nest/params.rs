@@ -1,0 +1,231 @@
+//! Parameters: values that are fixed before the nest starts, and when the guard may compute them.
+
+use super::linear::Need;
+use super::raiser::Raiser;
+use super::*;
+use crate::algebra::{Cond, Poly, Role, Var};
+use crate::isl::Set;
+use crate::sema::effects::Effects;
+use crate::sema::flow;
+use crate::source::Span;
+use crate::syntax::*;
+use indexmap::{IndexMap, IndexSet};
+use std::collections::{HashMap, HashSet};
+
+#[derive(Default)]
+pub struct Params {
+    vars: HashMap<Symbol, Var>,
+    defined: IndexMap<Definition, Symbol>,
+    sightings: Vec<Sighting>,
+    /// Loads of row pointers, which are taken to give the same pointer throughout.
+    pub row_loads: Vec<Access>,
+    /// Each `p` of a `p->member` that is certain to be read, and where.
+    pub dereferenced: Vec<(Expr, Cond)>,
+    /// What the assertions so far have established.
+    pub asserted: Vec<Cond>,
+    pub committed: HashSet<(Need, Cond)>,
+}
+
+/// One place where the original computes a parameter.
+struct Sighting {
+    symbol: Symbol,
+    definition: Definition,
+    domain: Cond,
+    certain: bool,
+    source: Option<Expr>,
+    load: Option<Access>,
+}
+
+impl Raiser<'_> {
+    /// An integer variable that holds the same value throughout.
+    pub(super) fn param_var(&mut self, symbol: &Symbol) -> Poly {
+        Poly::from(&*self.params.vars.entry(symbol.clone()).or_insert_with(|| Var::new(symbol.clone(), Role::Param)))
+    }
+
+    pub(super) fn is_unhoistable(&self, source: &Expr) -> bool {
+        self.lessons.unhoistable.contains_key(&std::ptr::from_ref(&**source))
+    }
+
+    /// The variable for an invariant expression that is computed here; `None` if it proved unsafe to compute it early.
+    pub(super) fn hoist(&mut self, value: &Expr, source: &Expr, load: Option<Access>) -> Option<Symbol> {
+        if self.is_unhoistable(source) {
+            return None;
+        }
+        let hint = load.as_ref().and_then(|load| load.names.last()).map_or("fixed", |name| name).to_owned();
+        Some(self.sight(Definition::C(value.clone()), &hint, value.ty.decayed(), Some(source.clone()), load))
+    }
+
+    /// A parameter that is computed from others, which is always safe.
+    pub(super) fn derive(&mut self, definition: Definition, hint: &str) -> Poly {
+        let symbol = self.sight(definition, hint, IntType::wide().into(), None, None);
+        self.param_var(&symbol)
+    }
+
+    fn sight(
+        &mut self,
+        definition: Definition,
+        hint: &str,
+        ty: Type,
+        source: Option<Expr>,
+        load: Option<Access>,
+    ) -> Symbol {
+        let symbol = self.params.defined.entry(definition.clone()).or_insert_with(|| Symbol::local(hint, ty)).clone();
+        if !self.trial {
+            let domain = &self.here.domain & Cond::all(self.params.asserted.clone());
+            self.params.sightings.push(Sighting {
+                symbol: symbol.clone(),
+                definition,
+                domain,
+                certain: self.here.certain,
+                source,
+                load,
+            });
+        }
+        symbol
+    }
+
+    /// Keeps the parameters that the model uses, and gives up on those that can't be computed once and early.
+    pub(super) fn settle_params(&mut self) {
+        let mut sightings = std::mem::take(&mut self.params.sightings);
+        let mut used = self.used_symbols();
+        // A parameter's definition and its domain hold only those sighted before it.
+        for sighting in sightings.iter().rev() {
+            if used.contains(&sighting.symbol) {
+                let mut note = |value: &Poly| note_vars(value, &mut used);
+                sighting.domain.for_each_poly(&mut note);
+                match &sighting.definition {
+                    Definition::Poly(value) => note(value),
+                    Definition::Quotient(dividend, divisor) => [dividend, divisor].into_iter().for_each(note),
+                    Definition::C(value) => note_symbols(value.into(), &mut used),
+                }
+            }
+        }
+        sightings.retain(|sighting| used.contains(&sighting.symbol));
+        let is_unknown_call = |access: &Access| {
+            access.writes && access.place.root == Root::World && !self.cx.promises.is_independent(access.name())
+        };
+        let may_not_return = self.nest.accesses().any(is_unknown_call);
+        let mut computed = HashMap::<Symbol, Set>::new();
+        for sighting in &sightings {
+            let done = computed.get(&sighting.symbol).cloned().unwrap_or_else(Set::empty);
+            let wanted = Set::of(&sighting.domain).params();
+            if computed.contains_key(&sighting.symbol) && wanted.is_subset(&done) {
+                continue;
+            }
+            let when = match &sighting.definition {
+                Definition::C(value) if Effects::of(value, self.cx).may_trap => {
+                    if may_not_return || !(sighting.certain || self.is_known_safe(value, &wanted)) {
+                        self.give_up_hoisting(sighting.source.as_ref(), None);
+                    }
+                    wanted.given(&Set::of(&Cond::TRUE))
+                }
+                _ => Cond::TRUE,
+            };
+            computed.insert(sighting.symbol.clone(), done.union(&Set::of(&when)).coalesced());
+            self.nest.evaluations.push(Evaluation {
+                symbol: sighting.symbol.clone(),
+                definition: sighting.definition.clone(),
+                when,
+            });
+        }
+        let loads = sightings.into_iter().filter_map(|sighting| sighting.load);
+        for load in loads.chain(std::mem::take(&mut self.params.row_loads)) {
+            self.require_unchanged(load);
+        }
+    }
+
+    /// Whether this loads a member of a struct of which the nest is certain to read some member.
+    fn is_known_safe(&self, value: &Expr, wanted: &Set) -> bool {
+        let mut base = value;
+        while let ExprKind::Member { base: outer, arrow: false, .. } = &base.kind {
+            base = outer;
+        }
+        let ExprKind::Member { base: pointer, .. } = &base.kind else { return false };
+        let reads = self.params.dereferenced.iter().filter(|(read, _)| read == pointer);
+        wanted.is_subset(&Set::union_of(reads.map(|(_, domain)| Set::of(domain).params())))
+    }
+
+    fn give_up_hoisting(&mut self, source: Option<&Expr>, cause: Option<Access>) {
+        self.lessons.unhoistable.extend(source.map(|source| (std::ptr::from_ref(&**source), (source.clone(), cause))));
+    }
+
+    fn require_unchanged(&mut self, load: Access) {
+        let (nest, promises) = (&self.nest, &self.cx.promises);
+        let may_hit = |store: &&Access| match nest.aliasing(&load, store, promises) {
+            Aliasing::Never => false,
+            Aliasing::Always => true,
+            Aliasing::SameRoot => {
+                let same = nest.same_location(&load, store, Sameness::OneRoot);
+                !same.checks.is_empty() || Set::of(&(&load.domain & store.domain.twin())).allows(&same.condition)
+            }
+            Aliasing::Checkable => [&load, *store].into_iter().any(|access| extents(nest, &[access]).is_none()),
+        };
+        let is_store = |store: &&Access| store.writes && !nest.is_promised_independent(&load, store, promises);
+        let culprit = nest.accesses().filter(is_store).find(may_hit).cloned();
+        match culprit {
+            Some(store) => self.give_up_hoisting(Some(&load.source), Some(store)),
+            None => self.nest.requirements.push(Requirement::Unchanged(Box::new(load))),
+        }
+    }
+
+    fn used_symbols(&self) -> IndexSet<Symbol> {
+        let mut used = IndexSet::new();
+        let mut note = |value: &Poly| note_vars(value, &mut used);
+        self.nest.for_each_poly(&mut note);
+        for load in &self.params.row_loads {
+            load.place.for_each_poly(&mut note);
+            load.domain.for_each_poly(&mut note);
+        }
+        for access in self.nest.accesses().chain(&self.params.row_loads) {
+            if matches!(access.place.root, Root::Pointer(_) | Root::Rows(_)) {
+                note_symbols((&access.place.root_to_c()).into(), &mut used);
+            }
+        }
+        self.nest.statements.iter().for_each(|statement| note_symbols((&statement.body).into(), &mut used));
+        self.nest.finals.iter().for_each(|last| note_symbols((&last.value).into(), &mut used));
+        used
+    }
+
+    /// Finds out which pointers can't be based on a `restrict` one.
+    pub(super) fn note_pointer_origins(&mut self) {
+        let mut restricted = IndexSet::new();
+        note_symbols(self.whole.into(), &mut restricted);
+        restricted.retain(|symbol| symbol.ty.qualifiers.restrict && !symbol.escapes());
+        if restricted.is_empty() {
+            return;
+        }
+        let function = self.cx.function;
+        let assigned = flow::assigned_in(&function.body);
+        let unassigned =
+            function.parameters.iter().filter(|parameter| !assigned.contains(*parameter) && !parameter.escapes());
+        self.nest.unassigned = unassigned.cloned().collect();
+        let nest = self.whole.items().iter().fold(Span::NONE, |all, item| all.to(item.span));
+        let is_repeated = Node::from(&function.body)
+            .any_stmt(|stmt| stmt.as_loop().is_some() && stmt.span != nest && stmt.span.contains(nest));
+        Node::from(&function.body).walk(&mut |node| match node {
+            Node::Stmt(stmt) => is_repeated || !nest.contains(stmt.span),
+            // Reading an element makes no copy of the pointer; any other use may.
+            Node::Expr(expr) => match &expr.kind {
+                ExprKind::Index(base, _) | ExprKind::Unary(UnaryOp::Deref, base)
+                    if base.as_symbol().is_some() && !expr.ty.is_array() =>
+                {
+                    false
+                }
+                ExprKind::Name(_) | ExprKind::Unary(UnaryOp::AddressOf, _) => {
+                    restricted.retain(|symbol| !node.mentions(symbol));
+                    false
+                }
+                _ => true,
+            },
+        });
+        self.nest.uncopied = restricted;
+    }
+}
+
+fn note_vars(value: &Poly, used: &mut IndexSet<Symbol>) {
+    used.extend(value.vars().iter().map(|var| var.symbol().clone()));
+}
+
+fn note_symbols(node: Node, used: &mut IndexSet<Symbol>) {
+    used.extend(node.symbols());
+}
