@@ -19,6 +19,7 @@ pub mod rewrite;
 pub mod schedule;
 pub mod sema;
 pub mod shape;
+pub mod show;
 pub mod source;
 pub mod syntax;
 pub mod tune;

@@ -9,5 +9,6 @@ mod var;
 
 pub use cond::Cond;
 pub use poly::{Atom, Monomial, Poly, gcd};
+pub use print::show;
 pub use strides::{Strided, split_by_strides};
 pub use var::{Role, Var};

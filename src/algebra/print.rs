@@ -128,7 +128,7 @@ impl Cond {
 }
 
 /// For people: without the casts that keep C from overflowing.
-fn show(expr: &Expr, f: &mut fmt::Formatter) -> fmt::Result {
+pub fn show(expr: &Expr, f: &mut fmt::Formatter) -> fmt::Result {
     fn bare(expr: &Expr) -> Expr {
         match &expr.kind {
             crate::syntax::ExprKind::Cast(_, operand) => bare(operand),

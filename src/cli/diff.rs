@@ -31,7 +31,7 @@ pub fn run(arguments: &input::Arguments, session: &mut Session) -> Result<(), Sk
 }
 
 /// Less the indentation that all its code shares. A directive often stands at the margin.
-fn without_margin(text: &str) -> String {
+pub fn without_margin(text: &str) -> String {
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
     let code = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
     let margin = code.map(indent).min().unwrap_or(0);

@@ -13,6 +13,7 @@ mod options;
 mod output;
 mod parse;
 mod session;
+mod show;
 mod tune;
 
 use crate::diagnostics::{Code, Diagnostic, Skip};
@@ -54,6 +55,7 @@ fn dispatch(cli: &Cli, session: &mut Session) -> Result<(), Skip> {
         }
         Some(Command::Cc(arguments)) => cc::run(arguments, session),
         Some(Command::Diff(arguments)) => diff::run(arguments, session),
+        Some(Command::Show(arguments)) => show::run(arguments, session),
         Some(Command::Tune(arguments)) => tune::run(arguments, session),
         Some(Command::Man) => manual::man(),
         Some(Command::Completions { shell }) => manual::completions(*shell),

@@ -1,6 +1,6 @@
 //! The command line's shape. Its comments are the help text, the man page and the completions.
 
-use super::{cc, explain, filter, funcs, input, tune};
+use super::{cc, explain, filter, funcs, input, show, tune};
 use crate::diagnostics::Format;
 use crate::driver;
 use crate::pragma::{Define, Defines};
@@ -32,6 +32,8 @@ pub enum Command {
     Cc(cc::Arguments),
     /// Print each annotated region before and after
     Diff(input::Arguments),
+    /// Print each annotated nest's domains, dependences, schedules and new code, or draw them
+    Show(show::Arguments),
     /// Search `?` sizes and listed choices by measurement, and print the winning pragma
     Tune(tune::Arguments),
     /// Print a clause's manual entry or a diagnostic's long form

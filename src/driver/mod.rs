@@ -9,6 +9,7 @@ mod regions;
 mod repair;
 mod request;
 mod stages;
+mod study;
 mod verdict;
 
 use crate::diagnostics::{Code, Diagnostic, Severity, Skip};
@@ -29,6 +30,7 @@ pub struct Options {
     pub function: Option<String>,
     /// Overrides what the input shows.
     pub target: Option<Target>,
+    pub studies: Option<crate::show::Studies>,
 }
 
 impl Options {

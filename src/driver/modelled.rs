@@ -124,6 +124,7 @@ impl Work<'_> {
         nest.pragmas = directives;
         let (mut verdict, mut blamed) = (None, first_edit);
         let (function, requests, defines) = (self.function, self.requests, &self.options.defines);
+        let studies = self.options.studies.as_ref();
         let is_rebuilt = !self.applied.is_empty() && !self.is_as_written(stmt);
         let outcome = self.in_context(span, |cx| {
             with_shared_statics(&mut nest, |nest| {
@@ -134,12 +135,13 @@ impl Work<'_> {
                         || variable.span.is_none()
                         || crate::sema::liveness::is_live_after(last, variable, &function.body, false)
                 };
-                let done = Attempt { items: &items, run, requests, defines, is_live: &is_live, cx }.verdict().map_err(
-                    |(at, skip)| {
-                        blamed = at;
-                        skip
-                    },
-                )?;
+                let attempt = Attempt { items: &items, run, requests, defines, is_live: &is_live, cx };
+                let done = attempt.verdict();
+                studies.inspect(|studies| attempt.record(done.as_ref().err(), studies));
+                let done = done.map_err(|(at, skip)| {
+                    blamed = at;
+                    skip
+                })?;
                 *nest = done.code.clone().unwrap_or(nest.clone());
                 verdict = Some(done);
                 Ok(())

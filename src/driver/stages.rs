@@ -66,6 +66,7 @@ impl Work<'_> {
             ClauseKind::Shape(clause) => {
                 let (function, ids) = (self.function, &self.requests.ids);
                 let mut reshape = |looped: &mut Stmt| {
+                    self.record_unmodelled(looped);
                     loops::require_unmarked_from_above(looped, function)?;
                     self.in_context(looped.span, |cx| {
                         with_shared_statics(looped, |looped| shape::apply(clause, looped, cx))

@@ -195,3 +195,10 @@ impl Place {
         Some(offset)
     }
 }
+
+/// Only for a place that is printable.
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        crate::algebra::show(&self.to_c(), f)
+    }
+}

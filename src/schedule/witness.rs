@@ -130,7 +130,7 @@ impl Point {
         let names = tuple(loops.iter().map(|looped| looped.dimension.symbol().name.to_string()));
         let values = tuple(loops.iter().map(|looped| self.value(&looped.value, is_twin).to_string()));
         let place = access.place.map(&|index| self.value(index, is_twin));
-        let element = if place.is_printable() { place.to_c().to_string() } else { access.name().to_owned() };
+        let element = if place.is_printable() { place.to_string() } else { access.name().to_owned() };
         if loops.is_empty() { format!("this {verb} {element}") } else { format!("{names} = {values} {verb} {element}") }
     }
 

@@ -12,5 +12,6 @@ mod kernels;
 mod launcher;
 mod random_expressions;
 mod rewritten_code;
+mod show;
 pub mod support;
 mod tune;

@@ -1,0 +1,50 @@
+//! Leaves a study of each nest for `hlo-pp show`. It models the nest again, so that filtering pays nothing for it.
+
+use super::stages::Work;
+use super::verdict::{Attempt, Verdict};
+use crate::diagnostics::{Code, Skip};
+use crate::isl::within_budget;
+use crate::sema::Context;
+use crate::show::{Studies, Study};
+use crate::syntax::Stmt;
+use itertools::Itertools;
+
+impl Attempt<'_> {
+    pub fn record(&self, refusal: Option<&(usize, Skip)>, studies: &Studies) {
+        let cx = Context { promises: self.cx.promises.clone(), remarks: Default::default(), ..*self.cx };
+        let remarks = self.cx.remarks.borrow();
+        let guard = remarks.iter().filter(|remark| remark.code == Code::Applied).map(|remark| remark.message.clone());
+        let study = Study {
+            span: self.span(),
+            guard: guard.collect(),
+            refusal: refusal.map(|(at, skip)| format!("`{}`: {}", self.run[*at].clause, skip.message)),
+            ..within_budget(|| self.study(&cx)).ok().flatten().unwrap_or_default()
+        };
+        // The driver tries the loops inside a nest that it can't take whole.
+        let mut studies = studies.borrow_mut();
+        studies.pop_if(|last| last.refusal.is_some() && last.span.contains(study.span));
+        studies.push(study);
+    }
+
+    fn study(&self, cx: &Context) -> Option<Study> {
+        let asks = self.asks().ok()?;
+        let nest = self.raise(&asks, cx).ok()?;
+        let (schedules, verdict) = (0..=asks.len()).rev().find_map(|count| {
+            let mut verdict = Verdict::default();
+            Some((self.edit(&asks[..count], &nest, cx, &mut verdict).ok()?, verdict))
+        })?;
+        let clauses = verdict.applied.iter().map(|&at| self.run[at].clause.to_string()).collect_vec();
+        Some(Study::of(&nest, &schedules, &clauses, cx))
+    }
+}
+
+impl Work<'_> {
+    /// For a loop whose clauses need no model.
+    pub fn record_unmodelled(&self, looped: &Stmt) {
+        let is_new = |studies: &&Studies| studies.borrow().last().is_none_or(|last| !last.span.contains(looped.span));
+        let Some(studies) = self.options.studies.as_ref().filter(is_new) else { return };
+        let cx = &self.options.context(self.unit, self.function, self.requests.promises_over(looped.span));
+        let (items, defines) = (std::slice::from_ref(looped), &self.options.defines);
+        Attempt { items, run: &[], requests: self.requests, defines, is_live: &|_| false, cx }.record(None, studies);
+    }
+}
