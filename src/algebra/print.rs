@@ -106,7 +106,7 @@ impl Poly {
         };
         let (variable, fixed) = value.partition(|monomial, _| !monomial.is_empty());
         let (left, right) = variable.partition(|_, k| k > 0);
-        let newest = |side: &Poly| side.vars().pop_last();
+        let newest = |side: &Poly| side.vars().into_iter().map(|var| (!var.is_param(), var)).max();
         if newest(&left) > newest(&right) {
             c::binary(op, left.to_c(), (-right - fixed).to_c())
         } else {

@@ -43,6 +43,11 @@ impl Var {
         Var::new(Symbol::local(name, IntType::wide().into()), Role::Iterator)
     }
 
+    /// A value that the generated code computes ahead of the loops that use it.
+    pub fn fixed(name: &str) -> Var {
+        Var::new(Symbol::local(name, IntType::wide().into()), Role::Param)
+    }
+
     pub fn unknown(low: Option<Poly>, high: Option<Poly>) -> Var {
         let [low, high] = [low, high].map(|bound| bound.filter(Poly::is_affine));
         Var::new(Symbol::local("unknown", IntType::wide().into()), Role::Unknown(low, high))

@@ -32,6 +32,12 @@ pub struct Fix {
 /// Why a clause was not applied. Its message is the cause alone: the driver adds the clause's name and span.
 pub type Skip = Box<Diagnostic>;
 
+impl From<Skip> for Diagnostic {
+    fn from(skip: Skip) -> Diagnostic {
+        *skip
+    }
+}
+
 impl Diagnostic {
     /// With the code's own severity.
     pub fn new(code: Code, message: impl Into<String>) -> Box<Diagnostic> {

@@ -73,10 +73,7 @@ impl Filter<'_> {
                         request.outcome.is_settled.set(true);
                         let applied = Diagnostic::new(Code::Applied, format!("applied `{}`", request.clause));
                         reports.extend(
-                            remarks
-                                .into_iter()
-                                .map(Box::new)
-                                .chain([applied.label(request.clause.span.or(request.scope), "")]),
+                            remarks.into_iter().chain([applied.label(request.clause.span.or(request.scope), "")]),
                         );
                         Ok(())
                     }
@@ -119,13 +116,7 @@ impl Filter<'_> {
     }
 
     /// Returns the remarks.
-    fn apply(
-        &self,
-        request: &Request,
-        index: usize,
-        earlier: &Edits,
-        draft: &mut Edits,
-    ) -> Result<Vec<Diagnostic>, Skip> {
+    fn apply(&self, request: &Request, index: usize, earlier: &Edits, draft: &mut Edits) -> Result<Vec<Skip>, Skip> {
         let span = self.unit.items()[index].span;
         let mut code = self.code_of(index, &[draft, earlier])?;
         let function = match &*self.unit.parse(index)? {
@@ -154,13 +145,7 @@ impl Filter<'_> {
         Ok(cx.remarks.into_inner())
     }
 
-    fn flatten(
-        &self,
-        names: &[Named],
-        index: usize,
-        earlier: &Edits,
-        draft: &mut Edits,
-    ) -> Result<Vec<Diagnostic>, Skip> {
+    fn flatten(&self, names: &[Named], index: usize, earlier: &Edits, draft: &mut Edits) -> Result<Vec<Skip>, Skip> {
         let own = self.code_of(index, &[draft, earlier])?;
         let declarators = own.items().iter().flat_map(|item| match &item.kind {
             StmtKind::Declaration(declaration) => &declaration.declarators[..],
@@ -183,7 +168,7 @@ impl Filter<'_> {
         let explain =
             |code, (span, reason): (Span, String)| Diagnostic::new(code, reason).label(span, "left as written");
         match left.first() {
-            _ if is_applied => Ok(left.into_iter().map(|site| *explain(Code::SiteLeft, site)).collect()),
+            _ if is_applied => Ok(left.into_iter().map(|site| explain(Code::SiteLeft, site)).collect()),
             Some(site) => Err(explain(Code::NoValidSite, site.clone())),
             None => {
                 Err(Diagnostic::new(Code::NothingToDo, "the declaration has no such array with several dimensions"))

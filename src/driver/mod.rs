@@ -12,7 +12,7 @@ mod stages;
 mod study;
 mod verdict;
 
-use crate::diagnostics::{Code, Diagnostic, Severity, Skip};
+use crate::diagnostics::{Code, Diagnostic, Severity};
 use crate::emit::Output;
 use crate::pragma::{self, Clause, Defines};
 use crate::sema::{Context, Promises};
@@ -127,7 +127,8 @@ impl Filter<'_> {
         })
     }
 
-    fn report(&mut self, mut diagnostic: Skip) {
+    fn report(&mut self, diagnostic: impl Into<Diagnostic>) {
+        let mut diagnostic = diagnostic.into();
         if diagnostic.severity == Severity::Warning && self.options.strict {
             diagnostic.severity = Severity::Error;
         }
@@ -135,7 +136,7 @@ impl Filter<'_> {
             self.output.poison(diagnostic.labels.first().map_or(Span::NONE, |(span, _)| *span), &diagnostic.message);
         }
         if diagnostic.severity != Severity::Remark || self.options.remarks {
-            self.diagnostics.push(*diagnostic);
+            self.diagnostics.push(diagnostic);
         }
     }
 }

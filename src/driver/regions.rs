@@ -136,7 +136,7 @@ impl Filter<'_> {
             .then(|| catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|panic| Err(internal_error(code, panic))))
         {
             Some(Ok(done)) => {
-                done.remarks.into_iter().for_each(|remark| self.report(Box::new(remark)));
+                done.remarks.into_iter().for_each(|remark| self.report(remark));
                 if let Some(first) = done.applied.first() {
                     done.applied.iter().for_each(|request| request.outcome.is_settled.set(true));
                     let clauses = done.applied.iter().map(|request| &request.clause).join(" ");

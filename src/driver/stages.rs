@@ -14,7 +14,7 @@ use crate::{rewrite, shape};
 pub struct Transformed {
     pub items: Vec<Stmt>,
     pub applied: Vec<Request>,
-    pub remarks: Vec<Diagnostic>,
+    pub remarks: Vec<Skip>,
 }
 
 /// A region on its way through its stages.
@@ -24,7 +24,7 @@ pub struct Work<'w> {
     pub function: &'w Function,
     pub requests: &'w Requests,
     pub applied: Vec<Request>,
-    pub remarks: Vec<Diagnostic>,
+    pub remarks: Vec<Skip>,
 }
 
 pub fn transform(

@@ -91,7 +91,7 @@ impl<'g> Generator<'g> {
         // A compound end is worked out once, however many loops test it.
         for end in plan.iter().map(|stretch| stretch.last.clone()).unique().collect_vec() {
             if end.any_monomial(|monomial| monomial.iter().any(|atom| !matches!(atom, Atom::Var(_)))) {
-                let last = Var::iterator(&format!("{}_last", level.name()));
+                let last = Var::fixed(&format!("{}_last", level.name()));
                 code.push(declare(&last, &end));
                 plan.iter_mut().filter(|stretch| stretch.last == end).for_each(|stretch| stretch.last = (&last).into());
             }

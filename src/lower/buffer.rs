@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::{Generator, Refusal};
-use crate::algebra::{Cond, Poly, Role, Var};
+use crate::algebra::{Cond, Poly, Var};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::isl::Set;
 use crate::nest::{Place, Root, Step};
@@ -103,13 +103,7 @@ impl Generator<'_> {
         let at = self.heap.iter().position(is_same).unwrap_or_else(|| {
             let variable = |length: Poly| match length.as_constant() {
                 Some(_) => (length.clone(), length),
-                None => (
-                    Poly::from(&Var::new(
-                        Symbol::local(&format!("{name}_length"), IntType::wide().into()),
-                        Role::Param,
-                    )),
-                    length,
-                ),
+                None => (Poly::from(&Var::fixed(&format!("{name}_length"))), length),
             };
             let (symbol, lengths) =
                 (Symbol::local(name, element.ty.pointer_to()), lengths.iter().cloned().map(variable).collect());

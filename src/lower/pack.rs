@@ -94,6 +94,17 @@ impl<'g> Generator<'g> {
     /// The accesses of one array, grouped by the buffer that they will share, once nothing else can reach its elements.
     fn shareable(&mut self, family: &[At], leaves: &[Placed<'g>], frame: &Frame) -> Result<Vec<Vec<At>>, Skip> {
         let site = |&(leaf, site): &At| &leaves[leaf].accesses[site];
+        // In a factorisation, the rows that are only read are worth packing apart from those that are updated.
+        let stores = family.iter().filter(|at| site(at).access.writes).collect_vec();
+        let as_use = |at: &At| (&leaves[at.0].active, site(at));
+        let is_read_only = |at: &&At| {
+            !site(at).access.writes
+                && !stores.iter().any(|store| site(store).access.place == site(at).access.place)
+                && stores.iter().all(|store| self.are_apart(as_use(at), as_use(store), false, frame, frame))
+        };
+        let read_only =
+            if stores.is_empty() { Vec::new() } else { family.iter().filter(is_read_only).copied().collect_vec() };
+        let (whole, family) = (family, if read_only.is_empty() { family } else { &read_only });
         let writes = family.iter().any(|at| site(at).access.writes);
         let is_held = |site: &Site| {
             Frame::copies(&frame.jams).iter().any(|copy| frame.registers.contains_key(&site.access.place.map(copy)))
@@ -111,6 +122,7 @@ impl<'g> Generator<'g> {
             let is_apart = match self.nest.aliasing(a, b, &self.cx.promises) {
                 _ if !site(&other).touches() || !(writes || b.writes) => true,
                 Aliasing::Never => true,
+                Aliasing::SameRoot if !writes && whole.contains(&other) => true,
                 Aliasing::SameRoot => {
                     family.contains(&other) && is_packable(site(&other)) && self.obligations.require_whole_shape(a, b)
                 }
@@ -182,7 +194,7 @@ impl<'g> Generator<'g> {
             } else {
                 moving.last().map_or(0, |(depth, _)| *depth)
             };
-            Some(Layout { var: Var::iterator("at"), span, depth, block })
+            Some(Layout { var: Var::iterator(&format!("{}_at", first.name())), span, depth, block })
         };
         let Some(layouts) = axes.iter().map(layout).collect::<Option<Vec<_>>>() else {
             return refusal("has no bounds in this loop");

@@ -30,7 +30,7 @@ pub struct Bracket {
 }
 
 /// An access, and where its statement runs.
-type Use<'u, 'g> = (&'u Cond, &'u Site<'g>);
+pub type Use<'u, 'g> = (&'u Cond, &'u Site<'g>);
 
 impl<'g> Generator<'g> {
     /// Adds the registers to `inner`, which is the frame of the loop's body.
@@ -155,7 +155,7 @@ impl<'g> Generator<'g> {
 
     /// Whether two accesses are certain not to meet in one run of the loop, given what the guard is made to test.
     /// An access meets itself only in lanes that have different registers.
-    fn are_apart(
+    pub(super) fn are_apart(
         &mut self,
         (a_active, a): Use<'_, 'g>,
         (b_active, b): Use<'_, 'g>,

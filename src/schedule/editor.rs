@@ -47,7 +47,8 @@ pub(super) struct Editor<'e> {
     pub cx: &'e Context<'e>,
     pub id: ClauseId,
     pub scope: Span,
-    /// For each statement, whether `only` leaves it in.
+    only: &'e [Named],
+    /// For each statement, whether `only` names it.
     chosen: Vec<bool>,
 }
 
@@ -77,8 +78,8 @@ impl Schedule {
         cx: &Context,
     ) -> Result<(), Failure> {
         let mut edited = self.clone();
-        let chosen = chosen_statements(ask, ids, nest)?;
-        Editor { schedule: &mut edited, nest, cx, id, scope: ask.scope, chosen }.dispatch(ask)?;
+        let chosen = chosen_statements(ask, ids, nest, self)?;
+        Editor { schedule: &mut edited, nest, cx, id, scope: ask.scope, only: &ask.only, chosen }.dispatch(ask)?;
         let is_modest = |level: &Level| level.value.is_tame() && level.group_step().abs() < 1 << 40;
         if edited.leaves.len() > MAX_LEAVES || !edited.leaves.iter().flat_map(|leaf| &leaf.levels).all(is_modest) {
             return Err(Diagnostic::new(
@@ -92,7 +93,7 @@ impl Schedule {
     }
 }
 
-fn chosen_statements(ask: &Ask, ids: &[(Span, Named)], nest: &Nest) -> Result<Vec<bool>, Failure> {
+fn chosen_statements(ask: &Ask, ids: &[(Span, Named)], nest: &Nest, schedule: &Schedule) -> Result<Vec<bool>, Failure> {
     let first = nest
         .statements
         .iter()
@@ -113,7 +114,10 @@ fn chosen_statements(ask: &Ask, ids: &[(Span, Named)], nest: &Nest) -> Result<Ve
             .collect()
     };
     let all = nest.statements.iter().map(names).collect_vec();
-    if let Some(unknown) = ask.only.iter().find(|wanted| !all.iter().flatten().contains(&wanted.name)) {
+    let is_loop = |wanted: &Named| schedule.leaves.iter().any(|leaf| leaf.depth_of(&wanted.name).is_some());
+    if let Some(unknown) =
+        ask.only.iter().find(|wanted| !all.iter().flatten().contains(&wanted.name) && !is_loop(wanted))
+    {
         return Err(Failure::UnknownLoop(unknown.clone(), all.concat()));
     }
     Ok(all
@@ -157,7 +161,7 @@ impl Editor<'_> {
     }
 
     pub fn is_chosen(&self, leaf: &Leaf) -> bool {
-        self.chosen[leaf.statement]
+        self.chosen[leaf.statement] || self.only.iter().any(|wanted| leaf.depth_of(&wanted.name).is_some())
     }
 
     pub fn has_only(&self) -> bool {

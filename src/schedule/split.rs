@@ -7,6 +7,7 @@
 //! for (i = 0; i < min(n, 5); i++) S;
 //! for (i = 5; i < n; i++) S;
 //! ```
+//! The pieces of a split are all still `i`, and also `i_1`, `i_2`... in the order in which they run.
 
 use super::editor::{Edited, Editor, nothing_to_do};
 use super::{Band, Leaf};
@@ -58,7 +59,12 @@ impl Editor<'_> {
             let pieces = self.pieces_of(&band, &|_, leaf| {
                 ordered.iter().map(|piece| piece.map(&|value| self.in_leaf(value, leaf))).collect()
             });
-            is_split |= self.cut(&band, pieces).len() > 1;
+            let parts = self.cut(&band, pieces);
+            is_split |= parts.len() > 1;
+            for (piece, part) in parts {
+                let name = format!("{}_{}", self.schedule.level(&part).name(), piece + 1);
+                self.schedule.levels_mut(&part).for_each(|level| level.names.push(name.as_str().into()));
+            }
         }
         if is_split { Ok(()) } else { Err(nothing_to_do(format!("`{condition}` is the same for every iteration"))) }
     }

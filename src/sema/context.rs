@@ -1,6 +1,6 @@
 //! What a clause knows beyond the statement that it changes.
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::Skip;
 use crate::pragma::{Named, Promise};
 use crate::syntax::{Expr, Function, Unit};
 use std::cell::RefCell;
@@ -13,7 +13,7 @@ pub struct Context<'a> {
     /// `--report-fallback`
     pub report_fallback: bool,
     /// Shown under `--remarks` if the clauses are applied.
-    pub remarks: RefCell<Vec<Diagnostic>>,
+    pub remarks: RefCell<Vec<Skip>>,
 }
 
 /// The promises that cover a statement.
@@ -21,8 +21,8 @@ pub struct Context<'a> {
 pub struct Promises(pub Vec<Promise>);
 
 impl Context<'_> {
-    pub fn remark(&self, remark: crate::diagnostics::Skip) {
-        self.remarks.borrow_mut().push(*remark);
+    pub fn remark(&self, remark: Skip) {
+        self.remarks.borrow_mut().push(remark);
     }
 }
 

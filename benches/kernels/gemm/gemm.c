@@ -6,12 +6,14 @@
 #define RANDOM random_f32
 #define BLAS_GEMM cblas_sgemm
 #define NR NR32
+#define NC NC32
 #define RECIPE_NR 48
 #else
 #define REAL double
 #define RANDOM random_f64
 #define BLAS_GEMM cblas_dgemm
 #define NR NR64
+#define NC NC64
 #define RECIPE_NR 24
 #endif
 
@@ -31,11 +33,11 @@ KERNEL void gemm(int n, int m, int p, REAL *RESTRICT C, const REAL *RESTRICT A, 
 #pragma hlo tile(i: 240, j: RECIPE_NR, k: 256) interchange(k_tile, i_tile, j_tile) \
     unroll_and_jam(i: 8) vectorize(j: RECIPE_NR) promote
 #elif defined _OPENMP
-#pragma hlo tile(i: MC, j: NR, k: KC) interchange(i_tile, k_tile, j_tile) \
-    unroll_and_jam(i: MR) vectorize(j: NR) promote pack(A: k_tile) pack(B: j_tile) parallel(i_tile)
+#pragma hlo tile(j: NC, k: KC) interchange(j_tile, k_tile, i) \
+    unroll_and_jam(i: MR) vectorize(j: NR) promote pack(B: k_tile) parallel(j_tile)
 #else
-#pragma hlo tile(i: MC, j: NR, k: KC) interchange(k_tile, i_tile, j_tile) \
-    unroll_and_jam(i: MR) vectorize(j: NR) promote pack(A: i_tile) pack(B: k_tile)
+#pragma hlo tile(j: NC, k: KC) interchange(k_tile, j_tile, i) \
+    unroll_and_jam(i: MR) vectorize(j: NR) promote pack(B: j_tile)
 #endif
     for (int i = 0; i < n; i++)
         for (int j = 0; j < m; j++)

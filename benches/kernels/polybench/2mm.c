@@ -5,7 +5,7 @@ KERNEL void two_products(int n, int m, int p, int q, double alpha, double beta, 
                          double A[RESTRICT n][p], double B[RESTRICT p][m], double C[RESTRICT m][q],
                          double D[RESTRICT n][q])
 {
-#pragma hlo tile(i: MC, j: NR64, k: KC) interchange(k_tile, i_tile, j_tile) \
+#pragma hlo tile(j: NC64, k: KC) interchange(k_tile, j_tile, i) \
     unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(B: j_tile)
     for (int i = 0; i < n; i++)
         for (int j = 0; j < m; j++) {
@@ -13,7 +13,7 @@ KERNEL void two_products(int n, int m, int p, int q, double alpha, double beta, 
             for (int k = 0; k < p; k++)
                 AB[i][j] += alpha * A[i][k] * B[k][j];
         }
-#pragma hlo tile(i: MC, j: NR64, k: KC) interchange(k_tile, i_tile, j_tile) \
+#pragma hlo tile(j: NC64, k: KC) interchange(k_tile, j_tile, i) \
     unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(C: j_tile)
     for (int i = 0; i < n; i++)
         for (int j = 0; j < q; j++) {

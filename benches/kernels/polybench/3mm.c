@@ -5,7 +5,7 @@ KERNEL void three_products(int n, int m, int p, int q, int r, double AB[RESTRICT
                            double B[RESTRICT p][m], double CD[RESTRICT m][q], double C[RESTRICT m][r],
                            double D[RESTRICT r][q], double G[RESTRICT n][q])
 {
-#pragma hlo tile(i: MC, j: NR64, k: KC) interchange(k_tile, i_tile, j_tile) \
+#pragma hlo tile(j: NC64, k: KC) interchange(k_tile, j_tile, i) \
     unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(B: j_tile)
     for (int i = 0; i < n; i++)
         for (int j = 0; j < m; j++) {
@@ -13,7 +13,7 @@ KERNEL void three_products(int n, int m, int p, int q, int r, double AB[RESTRICT
             for (int k = 0; k < p; k++)
                 AB[i][j] += A[i][k] * B[k][j];
         }
-#pragma hlo tile(i: MC, j: NR64, k: KC) interchange(k_tile, i_tile, j_tile) \
+#pragma hlo tile(j: NC64, k: KC) interchange(k_tile, j_tile, i) \
     unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(D: j_tile)
     for (int i = 0; i < m; i++)
         for (int j = 0; j < q; j++) {
@@ -21,7 +21,7 @@ KERNEL void three_products(int n, int m, int p, int q, int r, double AB[RESTRICT
             for (int k = 0; k < r; k++)
                 CD[i][j] += C[i][k] * D[k][j];
         }
-#pragma hlo tile(i: MC, j: NR64, k: KC) interchange(k_tile, i_tile, j_tile) \
+#pragma hlo tile(j: NC64, k: KC) interchange(k_tile, j_tile, i) \
     unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(CD: j_tile)
     for (int i = 0; i < n; i++)
         for (int j = 0; j < q; j++) {

@@ -28,8 +28,8 @@ KERNEL void correlation(int m, int n, double count, double X[RESTRICT n][m], dou
             X[i][j] -= mean[j];
             X[i][j] /= sqrt(count) * deviation[j];
         }
-#pragma hlo tile(i: MC, j: NR64, k: KC) interchange(k_tile, i_tile, j_tile) \
-    only(S2) unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(X: i_tile)
+#pragma hlo only(S2) tile(j: 2 * NC64, k: KC) interchange(k_tile, j_tile, i) \
+    unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(X: j_tile)
     for (int i = 0; i < m - 1; i++) {
         corr[i][i] = 1;
         for (int j = i + 1; j < m; j++) {

@@ -14,8 +14,8 @@ KERNEL void covariance(int m, int n, double count, double X[RESTRICT n][m], doub
     for (int i = 0; i < n; i++)
         for (int j = 0; j < m; j++)
             X[i][j] -= mean[j];
-#pragma hlo tile(i: MC, j: NR64, k: KC) interchange(k_tile, i_tile, j_tile) \
-    only(S1) unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(X: i_tile)
+#pragma hlo only(S1) tile(j: 2 * NC64, k: KC) interchange(k_tile, j_tile, i) \
+    unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(X: j_tile)
     for (int i = 0; i < m; i++)
         for (int j = i; j < m; j++) {
             cov[i][j] = 0;

@@ -4,7 +4,7 @@
 KERNEL void gemm(int n, int m, int p, double alpha, double beta, double C[RESTRICT n][m], double A[RESTRICT n][p],
                  double B[RESTRICT p][m])
 {
-#pragma hlo interchange(j, k) tile(i: MC, j: NR64, k: KC) interchange(k_tile, i_tile, j_tile) \
+#pragma hlo interchange(j, k) only(S1) tile(j: NC64, k: KC) interchange(k_tile, j_tile, i) \
     unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(B: j_tile)
     for (int i = 0; i < n; i++) {
         for (int j = 0; j < m; j++)
