@@ -6,6 +6,7 @@
 //! ```
 
 pub mod algebra;
+pub mod auto;
 pub mod cli;
 pub mod diagnostics;
 pub mod driver;

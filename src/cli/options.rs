@@ -79,6 +79,8 @@ pub struct Shared {
     /// When to use colour; `auto` follows the terminal and NO_COLOR
     #[arg(long, global = true, value_enum, default_value_t, value_name = "WHEN")]
     pub color: ColorChoice,
+    #[command(flatten)]
+    pub machine: crate::auto::Machine,
 }
 
 impl Shared {
@@ -90,6 +92,7 @@ impl Shared {
             defines: Defines(self.defines.clone()),
             apply: self.apply.clone(),
             function: self.function.clone(),
+            machine: self.machine,
             ..Default::default()
         }
     }

@@ -77,6 +77,9 @@ codes! {
     Applied "applied" Remark,
     /// What a clause chose where it had a choice, such as the induction variables of `ivopts`. Shown under `--remarks`.
     Choice "choice" Remark,
+    /// `auto` left a nest as written: no legal plan is estimated to be clearly faster than what the C compiler makes of
+    /// it. A promise such as `reassociate` may allow more, and `hlo-pp tune` measures instead. Shown under `--remarks`.
+    NoGain "no-gain" Remark,
 
     // Loops as they stand.
 

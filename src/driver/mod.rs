@@ -1,5 +1,6 @@
 //! Takes each annotated region from pragma to text. This is the only code that accepts or rejects a result.
 
+mod auto;
 mod declarations;
 mod keep_used;
 mod loops;
@@ -31,6 +32,7 @@ pub struct Options {
     /// Overrides what the input shows.
     pub target: Option<Target>,
     pub studies: Option<crate::show::Studies>,
+    pub machine: crate::auto::Machine,
 }
 
 impl Options {

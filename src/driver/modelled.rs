@@ -111,7 +111,7 @@ impl Work<'_> {
     }
 
     /// Gives the requests that are left for later, or the position of the one that failed.
-    fn whole_nest(&mut self, stmt: &mut Stmt, run: &[Request]) -> Result<Vec<Request>, (usize, Skip)> {
+    pub fn whole_nest(&mut self, stmt: &mut Stmt, run: &[Request]) -> Result<Vec<Request>, (usize, Skip)> {
         let first_edit =
             run.iter().position(|request| matches!(request.clause.kind, ClauseKind::Schedule(_))).unwrap_or(0);
         require_single_entry(stmt, self.function)

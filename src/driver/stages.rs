@@ -74,6 +74,7 @@ impl Work<'_> {
                 };
                 loops::for_each_target(code, request.scope, shape_target(clause), ids, &mut reshape)
             }
+            ClauseKind::Auto => return self.auto(code, request).or_else(|skip| request.excuse(skip)),
             _ => vec![self.rewrite(code, request)],
         };
         // Of several loops, it is enough that one has something to do.
@@ -99,7 +100,7 @@ impl Work<'_> {
             _ if is_declaration => rewrite::declaration(kind, target, scope, cx),
             ClauseKind::Expression(clause) => rewrite::expression(clause, target, cx),
             ClauseKind::Restructure(clause) => rewrite::restructure(clause, target, cx),
-            _ => Err(Diagnostic::new(Code::NothingToDo, "not built")),
+            _ => unreachable!("only rewriting clauses come here"),
         })?;
         target.span = target.span.or(scope);
         Ok(())

@@ -1,0 +1,211 @@
+//! Proposes changes of order that gain nothing alone, but make tiles and blocks legal: the openings of a plan.
+
+use super::Machine;
+use super::blocks::Clauses;
+use super::profile::Profile;
+use crate::algebra::{Atom, Poly, Var};
+use crate::isl::Set;
+use crate::nest::{LoopId, Nest, Statement, Step};
+use crate::pragma::{Edit, Named};
+use crate::schedule::{Band, Leaf, Schedule};
+use crate::syntax::build as c;
+use crate::syntax::{BinaryOp, Expr, Symbol, SymbolKind, Type};
+use itertools::Itertools;
+
+pub struct Opening {
+    /// The loop of the original schedule that it is for.
+    pub band: Band,
+    pub clauses: Clauses,
+    /// The depth of the loop that blocks are then proposed for.
+    pub depth: usize,
+}
+
+pub fn openings(schedule: &Schedule, profile: &Profile, machine: &Machine) -> Vec<Opening> {
+    let mut all = Vec::new();
+    for band in schedule.bands() {
+        let opening = |edits: Vec<Edit>, depth| Opening {
+            band: band.clone(),
+            clauses: edits.into_iter().map(Into::into).collect(),
+            depth,
+        };
+        let leaves = &schedule.leaves[band.leaves.clone()];
+        let local = [distributed(schedule, &band), wavefront(leaves, &band, profile), split(leaves, &band, profile)];
+        all.extend(local.into_iter().flatten().map(|edit| opening(vec![edit], band.depth)));
+        if band.depth == 0 {
+            let embeddings = [false, true].into_iter().filter_map(|is_late| embedded(profile, is_late)).dedup();
+            for text in embeddings {
+                all.extend([0, 1].map(|depth| opening(vec![Edit::Schedule(text.clone())], depth)));
+            }
+            all.extend(time_tiled(schedule, &band, profile, machine).map(|(edits, depth)| opening(edits, depth)));
+        }
+    }
+    all
+}
+
+fn iterator(name: &str) -> Expr {
+    c::name(&Symbol::fresh(name, Type::int(), SymbolKind::Undeclared))
+}
+
+/// Parts the statements of the one loop inside, which may want vectors along different loops.
+fn distributed(schedule: &Schedule, band: &Band) -> Option<Edit> {
+    let inner = schedule.inside(band).into_iter().exactly_one().ok()?;
+    let is_mixed = inner.leaves.len() > 1 && schedule.inside(&inner).is_empty();
+    is_mixed.then(|| Edit::Distribute(Some(Named::generated(schedule.level(&inner).name()))))
+}
+
+/// Where both of two loops carry a recurrence, rows that each lag behind the last are independent.
+fn wavefront(leaves: &[Leaf], band: &Band, profile: &Profile) -> Option<Edit> {
+    leaves.iter().all(|leaf| leaf.levels.len() == band.depth + 2).then_some(())?;
+    leaves.iter().map(|leaf| profile.loops_of(leaf)).all_equal().then_some(())?;
+    let all = leaves.iter().collect_vec();
+    let is_serial = |depth| profile.carried(&all, depth).iter().any(|dependence| dependence.sink.reduction.is_none());
+    (is_serial(band.depth) && is_serial(band.depth + 1)).then_some(())?;
+    let [outer, inner] = [0, 1].map(|at| leaves[0].levels[band.depth + at].name());
+    Some(Edit::Skew(Some(Named::generated(inner)), c::mul(c::int(2), iterator(outer))))
+}
+
+/// An innermost loop that reads one element throughout, and also passes over it, is parallel on either side of it.
+fn split(leaves: &[Leaf], band: &Band, profile: &Profile) -> Option<Edit> {
+    leaves.iter().all(|leaf| leaf.levels.len() == band.depth + 1).then_some(())?;
+    let (leaf, all) = (&leaves[0], leaves.iter().collect_vec());
+    let own = &leaf.levels[band.depth];
+    let crossing = profile.carried(&all, band.depth).into_iter().find_map(|dependence| {
+        let [Some(Step::Index(written)), Some(Step::Index(read))] =
+            [dependence.source, dependence.sink].map(|access| access.place.path.last())
+        else {
+            return None;
+        };
+        let at = &own.value + read - written;
+        leaf.levels[..band.depth].iter().find(|outer| dependence.source.writes && outer.value == at)
+    })?;
+    let condition = c::binary(BinaryOp::Eq, iterator(own.name()), iterator(crossing.name()));
+    Some(Edit::Split(Some(Named::generated(own.name())), condition))
+}
+
+fn name_of(nest: &Nest, id: LoopId) -> Option<&str> {
+    let looped = nest.source_loop(id);
+    let is_plain = looped.step.abs() == 1 && looped.value == Poly::from(&looped.dimension);
+    looped.names.first().filter(|_| is_plain).map(|name| &**name)
+}
+
+/// A sum of variables as a user would write it.
+fn linear_text(value: &Poly, nest: &Nest) -> Option<String> {
+    let name = |var: &Var| match nest.loops.iter().position(|looped| looped.dimension == *var) {
+        Some(at) => name_of(nest, LoopId(at)).map(str::to_owned),
+        None => is_users(var, nest).then(|| var.symbol().name.to_string()),
+    };
+    let mut text = String::new();
+    for (monomial, factor) in value.terms().sorted_by_key(|(monomial, _)| monomial.is_empty()) {
+        text += if factor < 0 { "-" } else { "+" };
+        text += &match (&monomial[..], factor.abs()) {
+            ([], size) => size.to_string(),
+            ([Atom::Var(var)], 1) => name(var)?,
+            ([Atom::Var(var)], size) => format!("{size}*{}", name(var)?),
+            _ => return None,
+        };
+    }
+    Some(if text.is_empty() { "0".into() } else { text.trim_start_matches('+').into() })
+}
+
+/// Whether a pragma above the nest can name this parameter.
+pub fn is_users(var: &Var, nest: &Nest) -> bool {
+    var.is_param() && nest.evaluations.iter().all(|evaluation| evaluation.symbol != *var.symbol())
+}
+
+/// The text of a `schedule` clause that gives each statement this position.
+fn schedule_text(nest: &Nest, position: impl Fn(usize, &Statement) -> Option<Vec<Poly>>) -> Option<String> {
+    let first = nest.statements.first()?.number?;
+    let mapping = |(at, statement): (usize, &Statement)| {
+        let inputs: Vec<_> = statement.at.loops.iter().map(|&id| name_of(nest, id)).collect::<Option<_>>()?;
+        let outputs: Vec<_> =
+            position(at, statement)?.iter().map(|own| linear_text(own, nest)).collect::<Option<_>>()?;
+        let number = statement.number?.checked_sub(first)?;
+        inputs.iter().all_unique().then(|| format!("S{number}[{}] -> [{}]", inputs.join(","), outputs.join(",")))
+    };
+    Some(nest.statements.iter().enumerate().map(mapping).collect::<Option<Vec<_>>>()?.join("; "))
+}
+
+/// Makes a triangular nest perfect. A statement outside a loop becomes an iteration before the loop's first or after
+/// its last; with `is_late`, always after.
+fn embedded(profile: &Profile, is_late: bool) -> Option<String> {
+    let nest = profile.nest;
+    let deepest = nest.statements.iter().rev().map(|statement| &statement.at.loops).max_by_key(|loops| loops.len())?;
+    let frame: Vec<&str> = deepest.iter().map(|&id| name_of(nest, id)).collect::<Option<_>>()?;
+    let is_triangular = nest.loops.iter().any(|own| own.runs.vars().iter().filter(|var| !var.is_param()).count() > 1);
+    let is_imperfect = nest.statements.iter().any(|statement| statement.at.loops != *deepest);
+    (is_triangular && is_imperfect && frame.len() <= 3).then_some(())?;
+    schedule_text(nest, |at, statement| {
+        let own = &statement.at.loops;
+        own.iter().all(|&id| name_of(nest, id).is_some_and(|name| frame.contains(&name))).then_some(())?;
+        let (mut values, mut position) = (Vec::<Poly>::new(), Vec::new());
+        for name in &frame {
+            let is_it = |id: &&LoopId| name_of(nest, **id) == Some(name);
+            let (other, id) = nest
+                .statements
+                .iter()
+                .enumerate()
+                .filter_map(|(other, near)| {
+                    let shared = near.at.loops.iter().zip(own).take_while(|(a, b)| a == b).count();
+                    Some(((std::cmp::Reverse(shared), other.abs_diff(at)), (other, *near.at.loops.iter().find(is_it)?)))
+                })
+                .min_by_key(|(distance, _)| *distance)?
+                .1;
+            let looped = nest.source_loop(id);
+            let (forwards, is_outer) = (&looped.value * looped.step, |var: &Var| *var != looped.dimension);
+            let bound = match () {
+                _ if other == at => forwards,
+                _ if other < at || is_late => Set::of(&looped.domain).greatest(&forwards, is_outer)? + 1,
+                _ => Set::of(&looped.domain).least(&forwards, is_outer)? - 1,
+            };
+            let bound = bound.map_vars(&|var| {
+                let outer = name_of(nest, LoopId(nest.loops.iter().position(|outer| outer.dimension == *var)?))?;
+                values.get(frame.iter().position(|name| *name == outer)?).cloned()
+            });
+            values.push(&bound * looped.step);
+            position.push(bound);
+        }
+        Some(position)
+    })
+}
+
+/// For sweeps that a time loop repeats: each lags behind the last by its reach, so that tiles can span many steps.
+/// Also gives the depth of the innermost loop.
+fn time_tiled(schedule: &Schedule, band: &Band, profile: &Profile, machine: &Machine) -> Option<(Vec<Edit>, usize)> {
+    let (nest, sweeps) = (profile.nest, schedule.inside(band));
+    let space = schedule.leaves.iter().map(|leaf| leaf.levels.len()).max()? - 1;
+    let time = &nest.source_loop(schedule.level(band).source).dimension;
+    let arrays = || profile.bodies.iter().flat_map(|body| &body.references).filter(|own| own.is_in_memory());
+    let is_repeated = arrays().all(|own| !own.access.writes || !own.moves(time));
+    (is_repeated && sweeps.len() > 1 && (1..=3).contains(&space)).then_some(())?;
+    // Sweeps that don't depend on each other share a phase.
+    let (mut phases, mut start) = (vec![None; nest.statements.len()], 0);
+    let mut phase = 0;
+    for sweep in &sweeps {
+        let waits = |[from, to]: [usize; 2]| (start..sweep.leaves.start).contains(&from) && sweep.leaves.contains(&to);
+        if profile.dependences.iter().any(|dependence| waits(dependence.statements)) {
+            (phase, start) = (phase + 1, sweep.leaves.start);
+        }
+        phases[sweep.leaves.clone()].fill(Some(phase));
+    }
+    let coordinates = |statement: &Statement| {
+        let own = nest.dimensions(&statement.at.loops[1..]).map(Poly::from).collect_vec();
+        [vec![Poly::zero(); space - own.len()], own].concat()
+    };
+    let mut reach = 0;
+    for dependence in &profile.dependences {
+        let [from, to] = dependence.statements.map(|at| coordinates(&nest.statements[at]));
+        for (from, to) in from.iter().zip(to) {
+            reach = reach.max(dependence.pairs.greatest_constant(&(from - to.twin())).filter(|back| *back <= 8)?);
+        }
+    }
+    // Three dimensions leave room only for whole rows.
+    let scale = |size: u32| (size * (machine.caches()[1] >> 10) / 512).clamp(4, 4 * size);
+    let sizes = [vec![64, 1024], vec![32, scale(16), 256], vec![16, 8, scale(12)]][space - 1].clone();
+    let text = schedule_text(nest, |at, statement| {
+        let step = Poly::from(time) * (phase + 1) + phases[at]?;
+        let lagging = |(axis, own): (usize, Poly)| if axis + 1 < sizes.len() { own + &step * reach } else { own };
+        Some([step.clone()].into_iter().chain(coordinates(statement).into_iter().enumerate().map(lagging)).collect())
+    })?;
+    let tiles = sizes.iter().enumerate().map(|(at, size)| (Some(Named::generated(&format!("c{at}"))), *size));
+    Some((vec![Edit::Schedule(text), Edit::Tile(tiles.collect())], sizes.len() + space))
+}

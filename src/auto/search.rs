@@ -1,0 +1,242 @@
+//! Finds the cheapest legal plan. Each loop either gets a proposal of its own, or leaves the choice to those inside it.
+
+use super::blocks::{Clauses, inner_vectors, only, proposals};
+use super::profile::Profile;
+use super::reorder::{Opening, is_users, openings};
+use super::{Machine, cost};
+use crate::algebra::Cond;
+use crate::diagnostics::Skip;
+use crate::isl::within_budget;
+use crate::nest::{Nest, raise};
+use crate::pragma::{ClauseKind, Defines, Edit, Named, Shape};
+use crate::schedule::{Ask, Band, Judge, Schedule, arguments_of, mapping};
+use crate::sema::Context;
+use crate::syntax::build as c;
+use crate::syntax::{BinaryOp, Stmt, Symbol};
+use itertools::Itertools;
+
+/// The estimates are rough, so a loop is left alone for less than this.
+const LEAST_GAIN: f64 = 1.25;
+/// The same for the whole nest, of which the loops that change may be a small part.
+const LEAST_NEST_GAIN: f64 = 1.1;
+/// The most proposals for one loop that are put to the legality check.
+const MAX_JUDGED: usize = 16;
+/// The check takes time in the square of this.
+const MAX_STATEMENTS: usize = 40;
+/// A nest whose sizes are all below this runs as written.
+const SMALL_SIZE: i64 = 12;
+
+/// A nest to plan for.
+pub struct Subject<'s> {
+    pub stmt: &'s Stmt,
+    pub is_live: &'s dyn Fn(&Symbol) -> bool,
+    pub cx: &'s Context<'s>,
+    pub machine: &'s Machine,
+}
+
+/// A pragma for the nest's outermost loop.
+#[derive(Clone)]
+pub struct Plan {
+    pub clauses: Vec<ClauseKind>,
+    /// The estimated speed-up.
+    pub gain: f64,
+    /// The estimated cycles of the nest as written.
+    pub cycles: f64,
+}
+
+/// Clauses for some of the statements, and the cycles that those then take.
+#[derive(Clone)]
+struct Choice {
+    clauses: Clauses,
+    cycles: f64,
+}
+
+struct Search<'s> {
+    subject: &'s Subject<'s>,
+    profile: Profile<'s>,
+    original: Schedule,
+    openings: Vec<(Opening, Vec<Ask>)>,
+}
+
+/// Up to `wanted` plans, best first, and none if no gain is expected. The error is why the nest has no whole model.
+pub fn plans(subject: &Subject, wanted: usize) -> Result<Vec<Plan>, Skip> {
+    let Subject { stmt, is_live, cx, machine } = *subject;
+    let raised = |arguments: &[_]| raise(std::slice::from_ref(stmt), arguments, is_live, cx);
+    let nest = raised(&[])?;
+    if let Some(uncounted) = nest.uncounted.first() {
+        return Err(uncounted.cause.clone());
+    }
+    if nest.statements.is_empty() || nest.statements.len() > MAX_STATEMENTS {
+        return Ok(Vec::new());
+    }
+    let profile = Profile::of(&nest, cx);
+    let with_asks = |opening: Opening| {
+        let asks = opening.clauses.iter().map(|kind| ask(kind, &[], subject)).collect::<Option<Vec<_>>>()?;
+        Some((opening, asks))
+    };
+    let openings = openings(&Schedule::original(&nest, &[]), &profile, machine);
+    let openings = openings.into_iter().filter_map(with_asks).collect_vec();
+    // Only the raiser can evaluate the arguments of a clause.
+    let arguments = openings.iter().flat_map(|(_, asks)| asks).flat_map(arguments_of).collect_vec();
+    let again = (!arguments.is_empty()).then(|| raised(&arguments)).transpose()?;
+    let profile = again.as_ref().map_or(profile, |nest| Profile::of(nest, cx));
+    let search = Search { subject, original: Schedule::original(profile.nest, &[]), profile, openings };
+    Ok(search.plans(wanted))
+}
+
+fn ask(kind: &ClauseKind, only: &[Named], subject: &Subject) -> Option<Ask> {
+    let mappings = match kind {
+        ClauseKind::Schedule(Edit::Schedule(text)) => {
+            mapping::parse(text, std::slice::from_ref(subject.stmt), subject.cx.unit, &Defines::default()).ok()?
+        }
+        _ => Vec::new(),
+    };
+    Some(Ask { kind: kind.clone(), scope: subject.stmt.span, only: only.to_vec(), mappings })
+}
+
+impl Search<'_> {
+    fn plans(&self, wanted: usize) -> Vec<Plan> {
+        let Ok(whole) = self.original.outermost().into_iter().exactly_one() else { return Vec::new() };
+        let cycles = self.cycles(&self.original, &whole);
+        let plan = |choice: Choice| Plan {
+            clauses: size_test(self.profile.nest, &self.profile)
+                .into_iter()
+                .chain(self.tidied(choice.clauses))
+                .collect(),
+            gain: cycles / choice.cycles,
+            cycles,
+        };
+        self.choices(&whole, wanted).into_iter().map(plan).filter(|plan| plan.gain >= LEAST_NEST_GAIN).collect()
+    }
+
+    fn cycles(&self, schedule: &Schedule, band: &Band) -> f64 {
+        let statements = band.leaves.clone();
+        let leaves = schedule.leaves.iter().filter(|leaf| statements.contains(&leaf.statement)).cloned().collect_vec();
+        cost::cycles(&leaves, &self.profile, self.subject.machine)
+    }
+
+    /// The best legal choices for a loop of the original. There is always one, which may be to do nothing.
+    fn choices(&self, band: &Band, wanted: usize) -> Vec<Choice> {
+        let as_written = self.cycles(&self.original, band);
+        let mut inside = Choice { clauses: Vec::new(), cycles: as_written };
+        for inner in self.original.inside(band) {
+            let best = self.choices(&inner, 1).swap_remove(0);
+            inside.cycles += best.cycles - self.cycles(&self.original, &inner);
+            inside.clauses.extend(best.clauses);
+        }
+        let limit = (as_written / LEAST_GAIN).min(if wanted == 1 { inside.cycles * 0.97 } else { f64::INFINITY });
+        let promising = self.candidates(band).into_iter().filter(|(choice, _)| choice.cycles < limit);
+        let ranked = promising.sorted_by(|(a, _), (b, _)| a.cycles.total_cmp(&b.cycles));
+        let judge = Judge { nest: self.profile.nest, cx: self.subject.cx, inner_promises: &[] };
+        let (mut legal, mut refused) = (Vec::new(), Vec::new());
+        for (choice, schedule) in ranked.unique_by(|(choice, _)| choice.clauses.iter().join(" ")) {
+            // Other sizes rarely make an order legal.
+            let form = choice.clauses.iter().filter(|kind| kind.name() != "pack").map(without_sizes).join(" ");
+            if legal.len() == wanted || refused.len() == MAX_JUDGED {
+                break;
+            } else if refused.contains(&form) {
+                continue;
+            }
+            match within_budget(|| judge.judge(&schedule).is_ok()).unwrap_or(false) {
+                true => legal.push(choice),
+                false => refused.push(form),
+            }
+        }
+        let at = legal.partition_point(|choice| choice.cycles < inside.cycles * 0.97);
+        legal.insert(at, inside);
+        legal.truncate(wanted);
+        legal
+    }
+
+    fn candidates(&self, band: &Band) -> Vec<(Choice, Schedule)> {
+        let (profile, machine) = (&self.profile, self.subject.machine);
+        let Some(ClauseKind::Only(own)) = only(&self.original.leaves[band.leaves.clone()], profile)
+            .filter(|_| band.leaves.len() < self.original.leaves.len())
+            .or((band.leaves.len() == self.original.leaves.len()).then(|| ClauseKind::Only(Vec::new())))
+        else {
+            return Vec::new();
+        };
+        let confined = vec![ClauseKind::Only(own.clone())];
+        let mut starts = vec![(confined.clone(), self.original.clone(), band.depth)];
+        for (opening, asks) in self.openings.iter().filter(|(opening, _)| opening.band == *band) {
+            let asks = asks.iter().map(|ask| Ask { only: own.clone(), ..ask.clone() });
+            let opened = self.edited(&self.original, asks);
+            starts.extend(
+                opened.map(|opened| ([confined.clone(), opening.clauses.clone()].concat(), opened, opening.depth)),
+            );
+        }
+        let mut all = Vec::new();
+        for (opening, start, depth) in starts {
+            let count = start.leaves.iter().filter(|leaf| band.leaves.contains(&leaf.statement)).count();
+            let first = start.leaves.iter().position(|leaf| band.leaves.contains(&leaf.statement)).unwrap_or(0);
+            let target = Band { leaves: first..first + count, depth };
+            for proposal in proposals(&start, &target, profile, machine) {
+                let Some(schedule) = self.continued(&start, &own, &proposal) else { continue };
+                let clauses = [opening.clone(), proposal].concat();
+                let vectors = inner_vectors(&schedule, &target, profile, machine);
+                let finished = self.continued(&schedule, &own, &vectors).filter(|_| !vectors.is_empty());
+                let finished = finished.map(|finished| ([clauses.clone(), vectors].concat(), finished));
+                all.extend([(clauses, schedule)].into_iter().chain(finished));
+            }
+        }
+        let costed = |(clauses, schedule): (Clauses, Schedule)| {
+            // Of two plans that are as fast, the shorter is the better.
+            let cycles = self.cycles(&schedule, band) * (1.0 + 0.002 * clauses.len() as f64);
+            (Choice { clauses, cycles }, schedule)
+        };
+        all.into_iter().map(costed).collect()
+    }
+
+    /// The schedule after more clauses of a line that is so far confined to `only`.
+    fn continued(&self, start: &Schedule, only: &[Named], clauses: &[ClauseKind]) -> Option<Schedule> {
+        let (mut only, mut asks) = (only, Vec::new());
+        for kind in clauses {
+            match kind {
+                ClauseKind::Only(names) => only = names,
+                _ => asks.push(ask(kind, only, self.subject)?),
+            }
+        }
+        self.edited(start, asks.into_iter())
+    }
+
+    fn edited(&self, start: &Schedule, asks: impl Iterator<Item = Ask>) -> Option<Schedule> {
+        let mut schedule = start.clone();
+        let apply = |(id, ask)| schedule.apply(id, &ask, &[], self.profile.nest, self.subject.cx).ok();
+        within_budget(|| asks.enumerate().try_for_each(apply)).ok()??;
+        Some(schedule)
+    }
+
+    /// Without each `only` that says nothing new.
+    fn tidied(&self, clauses: Clauses) -> Clauses {
+        let count = self.original.leaves.len();
+        let mut current = Vec::new();
+        let is_needed = |kind: &ClauseKind| {
+            let ClauseKind::Only(names) = kind else { return true };
+            let is_all = names.len() == count && current.is_empty();
+            let names = names.iter().map(|named| named.name.clone()).filter(|_| !is_all).collect_vec();
+            std::mem::replace(&mut current, names) != current
+        };
+        clauses.into_iter().filter(is_needed).collect()
+    }
+}
+
+fn without_sizes(kind: &ClauseKind) -> String {
+    match kind {
+        ClauseKind::Schedule(Edit::Vectorize(on, _)) => format!("vectorize {}", on.iter().join("")),
+        ClauseKind::Schedule(Edit::UnrollAndJam(on, _)) => format!("jam {}", on.iter().join("")),
+        ClauseKind::Schedule(Edit::Tile(sizes)) => format!("tile {}", sizes.iter().flat_map(|(on, _)| on).join(" ")),
+        _ => kind.to_string(),
+    }
+}
+
+/// Sends a nest that is small in every direction to the original, since the guard alone would cost more than is gained.
+fn size_test(nest: &Nest, profile: &Profile) -> Option<ClauseKind> {
+    let (known, open): (Vec<_>, Vec<_>) = nest.loops.iter().partition(|own| profile.trips(&own.dimension).is_known);
+    known.iter().all(|own| profile.trips(&own.dimension).count < SMALL_SIZE as f64).then_some(())?;
+    let sizes = Cond::all(open.iter().map(|own| own.runs.clone())).vars().into_iter().filter(|var| var.is_param());
+    let test = |var: crate::algebra::Var| {
+        is_users(&var, nest).then(|| c::binary(BinaryOp::Ge, c::name(var.symbol()), c::int(SMALL_SIZE)))
+    };
+    let tests: Vec<_> = sizes.map(test).collect::<Option<_>>()?;
+    Some(Shape::Specialize(None, tests.into_iter().reduce(c::or)?).into())
+}

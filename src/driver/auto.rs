@@ -1,0 +1,154 @@
+//! `auto`: applies the best plan for each nest just as if the user had written it there.
+
+use super::loops::{names_of, visit_live};
+use super::request::{Request, no_loop};
+use super::stages::Work;
+use crate::auto::{self, Plan, Subject};
+use crate::diagnostics::{Code, Diagnostic, Skip};
+use crate::isl::within_budget;
+use crate::pragma::{Clause, ClauseKind, Edit, Shape};
+use crate::sema::liveness;
+use crate::syntax::build as c;
+use crate::syntax::*;
+use itertools::Itertools;
+
+/// How many plans are tried when lowering refuses the best.
+const RESERVE_PLANS: usize = 4;
+
+/// A plan that has been carried out.
+pub struct Applied {
+    pub plan: Plan,
+    pub code: Stmt,
+    pub remarks: Vec<Diagnostic>,
+}
+
+impl Applied {
+    pub fn clauses(&self) -> String {
+        self.plan.clauses.iter().join(" ")
+    }
+}
+
+impl Work<'_> {
+    pub fn auto(&mut self, code: &mut Stmt, request: &Request) -> Result<(), Skip> {
+        let (mut is_applied, mut reasons) = (false, Vec::new());
+        let is_inner_pragma = |other: &&Request| other.acts_on_loops() && !other.scope.contains(request.scope);
+        let taken = self.applied.iter().filter(is_inner_pragma).map(|other| other.scope).collect_vec();
+        visit_live(code, &mut |stmt| {
+            if names_of(stmt, &[]).is_none() || !request.scope.contains(stmt.span) {
+                return true;
+            }
+            if taken.iter().any(|scope| scope.contains(stmt.span) || stmt.span.contains(*scope)) {
+                return !taken.iter().any(|scope| scope.contains(stmt.span));
+            }
+            match self.best_plan(stmt) {
+                Ok(Some(done)) => {
+                    let choice = format!("`auto` chose `#pragma hlo {}`", done.clauses());
+                    self.remarks.push(*Diagnostic::new(Code::Choice, choice).label(header(stmt), "for this loop"));
+                    self.remarks.extend(done.remarks);
+                    (*stmt, is_applied) = (done.code, true);
+                    false
+                }
+                Ok(None) => {
+                    let why = "no legal change is expected to beat the compiler's own code";
+                    reasons.push(Diagnostic::new(Code::NoGain, why).label(header(stmt), ""));
+                    false
+                }
+                Err(cause) => {
+                    reasons.push(cause);
+                    true
+                }
+            }
+        });
+        if !is_applied && reasons.is_empty() {
+            return Err(no_loop(request.scope));
+        }
+        // Leaving a nest alone is a choice like any other, and no failure.
+        let failure = reasons.iter().position(|reason| reason.code != Code::NoGain).filter(|_| !is_applied);
+        if let Some(at) = failure.filter(|_| reasons.iter().all(|reason| reason.code != Code::NoGain)) {
+            return Err(reasons.swap_remove(at));
+        }
+        self.remarks.extend(reasons.into_iter().map(|reason| Diagnostic {
+            message: format!("`auto` left this loop alone: {}", reason.message),
+            severity: Code::NoGain.severity(),
+            ..*reason
+        }));
+        request.outcome.is_settled.set(true);
+        if is_applied {
+            self.note_applied(request);
+        }
+        Ok(())
+    }
+
+    /// `None` if no gain is expected. The error is why the loop has no model; those inside it may still have one.
+    pub fn best_plan(&self, stmt: &Stmt) -> Result<Option<Applied>, Skip> {
+        let Some(best) = self.plans(stmt, 1)?.pop() else { return Ok(None) };
+        let reserves = || self.plans(stmt, RESERVE_PLANS).unwrap_or_default().into_iter().skip(1);
+        self.carry_out(stmt, best)
+            .or_else(|skip| reserves().find_map(|plan| self.carry_out(stmt, plan).ok()).ok_or(skip))
+            .map(Some)
+    }
+
+    pub fn plans(&self, stmt: &Stmt, wanted: usize) -> Result<Vec<Plan>, Skip> {
+        super::stages::require_single_entry(stmt, self.function)?;
+        let cx = self.options.context(self.unit, self.function, self.requests.promises_over(stmt.span));
+        let is_live = |variable: &Symbol| {
+            variable.span.is_none() || liveness::is_live_after(stmt, variable, &self.function.body, false)
+        };
+        let bare = Stmt { pragmas: Vec::new(), ..stmt.clone() };
+        let subject = Subject { stmt: &bare, is_live: &is_live, cx: &cx, machine: &self.options.machine };
+        within_budget(|| auto::plans(&subject, wanted)).unwrap_or_else(|_| {
+            Err(Diagnostic::new(Code::LimitExceeded, "the nest's integer sets are too complex to work out")
+                .label(header(stmt), ""))
+        })
+    }
+
+    /// A plan is still good without a `promote` or a `pack` that lowering refuses.
+    pub fn carry_out(&self, stmt: &Stmt, mut plan: Plan) -> Result<Applied, Skip> {
+        loop {
+            let line = plan.clauses.iter().cloned().map(Clause::generated).collect();
+            let run = super::plan::requests([line], std::slice::from_ref(stmt), false).0.list;
+            let mut trial = Work { applied: self.applied.clone(), remarks: Vec::new(), ..*self };
+            let (at, skip) = match trial.apply_line(stmt, &run) {
+                Ok(code) => return Ok(Applied { plan, code, remarks: trial.remarks }),
+                Err(failure) => failure,
+            };
+            let (position, _) = plan
+                .clauses
+                .iter()
+                .enumerate()
+                .filter(|(_, kind)| !matches!(kind, ClauseKind::Only(_)))
+                .nth(at)
+                .ok_or(skip.clone())?;
+            match plan.clauses.remove(position) {
+                ClauseKind::Schedule(Edit::Promote { .. } | Edit::Pack { .. })
+                | ClauseKind::Shape(Shape::Specialize(..)) => {}
+                _ => return Err(skip),
+            }
+        }
+    }
+
+    /// The error has the position of the request that failed.
+    fn apply_line(&mut self, stmt: &Stmt, run: &[Request]) -> Result<Stmt, (usize, Skip)> {
+        let mut code = c::block(vec![stmt.clone()]);
+        let direct = usize::from(matches!(run[0].clause.kind, ClauseKind::Shape(Shape::Specialize(..))));
+        run[..direct].iter().try_for_each(|request| self.direct(&mut code, request)).map_err(|skip| (0, skip))?;
+        let mut outcome = Ok(Vec::new());
+        visit_live(&mut code, &mut |nest| {
+            let is_nest = nest.as_loop().is_some();
+            if is_nest {
+                outcome = self.whole_nest(nest, &run[direct..]);
+            }
+            !is_nest
+        });
+        outcome.map_err(|(at, skip)| (at + direct, skip))?;
+        Ok(code.items()[0].clone())
+    }
+}
+
+/// A loop without its body.
+pub fn header(stmt: &Stmt) -> crate::source::Span {
+    let parts = stmt.as_loop().filter(|looped| looped.form != LoopForm::DoWhile);
+    let last = parts.and_then(|looped| looped.step.as_ref().or(looped.condition.as_ref()));
+    let end = last.map(|last| last.span).filter(|last| stmt.span.contains(*last));
+    end.map_or(stmt.span, |last| crate::source::Span { start: stmt.span.start, end: last.end })
+}
