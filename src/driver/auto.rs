@@ -19,7 +19,7 @@ const RESERVE_PLANS: usize = 4;
 pub struct Applied {
     pub plan: Plan,
     pub code: Stmt,
-    pub remarks: Vec<Diagnostic>,
+    pub remarks: Vec<Skip>,
 }
 
 impl Applied {
@@ -43,7 +43,7 @@ impl Work<'_> {
             match self.best_plan(stmt) {
                 Ok(Some(done)) => {
                     let choice = format!("`auto` chose `#pragma hlo {}`", done.clauses());
-                    self.remarks.push(*Diagnostic::new(Code::Choice, choice).label(header(stmt), "for this loop"));
+                    self.remarks.push(Diagnostic::new(Code::Choice, choice).label(header(stmt), "for this loop"));
                     self.remarks.extend(done.remarks);
                     (*stmt, is_applied) = (done.code, true);
                     false
@@ -67,10 +67,12 @@ impl Work<'_> {
         if let Some(at) = failure.filter(|_| reasons.iter().all(|reason| reason.code != Code::NoGain)) {
             return Err(reasons.swap_remove(at));
         }
-        self.remarks.extend(reasons.into_iter().map(|reason| Diagnostic {
-            message: format!("`auto` left this loop alone: {}", reason.message),
-            severity: Code::NoGain.severity(),
-            ..*reason
+        self.remarks.extend(reasons.into_iter().map(|reason| {
+            Box::new(Diagnostic {
+                message: format!("`auto` left this loop alone: {}", reason.message),
+                severity: Code::NoGain.severity(),
+                ..*reason
+            })
         }));
         request.outcome.is_settled.set(true);
         if is_applied {
