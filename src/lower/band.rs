@@ -9,6 +9,7 @@ use crate::algebra::{Atom, Cond, Poly, Var};
 use crate::isl::Set;
 use crate::pragma::{Factor, Shape};
 use crate::schedule::{Block, Level};
+use crate::sema::Context;
 use crate::shape;
 use crate::source::{Compiler, Target};
 use crate::syntax::build as c;
@@ -17,6 +18,7 @@ use itertools::Itertools;
 use std::rc::Rc;
 
 /// A stretch of a loop that is done by one C loop.
+#[derive(Clone)]
 pub struct Stretch {
     /// How many iterations it takes at a time.
     pub width: u32,
@@ -28,6 +30,8 @@ pub struct Stretch {
     pub is_main: bool,
     /// Its blocks never straddle a multiple of the loop's full width, counted from the first iteration.
     pub is_aligned: bool,
+    /// Its vectors must leave room for lanes of this size.
+    pub lane_bytes: u32,
 }
 
 /// The loop being generated.
@@ -114,7 +118,8 @@ impl<'g> Generator<'g> {
         if inner.context.is_empty() {
             return Ok(init.into_iter().collect());
         }
-        let mut leaves = blocked(subject, stretch, &mut inner);
+        let mut leaves = blocked(subject, stretch, &mut inner, self.cx);
+        let nodes = self.nodes;
         let test = range.reaches(&far, &stretch.last);
         let is_threaded = level.marks.parallel.is_some() && stretch.is_main;
         inner.is_threaded |= is_threaded;
@@ -129,6 +134,12 @@ impl<'g> Generator<'g> {
         body.extend(packing.before);
         body.extend(self.body(leaves, &inner)?);
         body.extend(packing.after);
+        let lanes = inner.vector.as_ref().filter(|_| frame.vector.is_none());
+        // How wide the intermediate values are shows only once the code has been made.
+        if let Some(lanes) = lanes.filter(|lanes| lanes.widest() > lanes.lane_bytes) {
+            self.nodes = nodes;
+            return self.stretch(subject, &Stretch { lane_bytes: lanes.widest(), ..stretch.clone() }, init, frame);
+        }
 
         let naming =
             if stretch.is_main && level.is_visible() { Naming::Given(level.names.clone()) } else { Naming::Hidden };
@@ -149,12 +160,7 @@ impl<'g> Generator<'g> {
                 }
             }
         };
-        let is_own = |lanes: &&Rc<Lanes>| frame.vector.as_ref().is_none_or(|outer| !Rc::ptr_eq(outer, lanes));
-        Ok(inner
-            .vector
-            .as_ref()
-            .filter(is_own)
-            .map_or(code.clone(), |lanes| vec![c::block([lanes.declarations(), code].concat())]))
+        Ok(lanes.map_or(code.clone(), |lanes| vec![c::block([lanes.declarations(&code), code].concat())]))
     }
 
     fn unroll(
@@ -228,8 +234,15 @@ fn plan(subject: &Subject, frame: &Frame) -> Vec<Stretch> {
     let (near, far) = (range.start_side(), 1 - range.start_side());
     let clipped =
         |ends: Vec<Poly>| tightest(ends.into_iter().chain([range.last.clone()]), far).expect("there is an end");
-    let fringe =
-        |last| Stretch { width: 1, last, known: Cond::TRUE, is_fringe: true, is_main: false, is_aligned: false };
+    let fringe = |last| Stretch {
+        width: 1,
+        last,
+        known: Cond::TRUE,
+        is_fringe: true,
+        is_main: false,
+        is_aligned: false,
+        lane_bytes: 1,
+    };
     let head = tightest(bounds[near].clone(), near).map(|start| fringe(clipped(vec![start - range.step.signum()])));
     let (last, is_aligned) = (clipped(bounds[far].clone()), head.is_none());
     let block = level.marks.block.filter(|block| block.width > 1);
@@ -249,6 +262,7 @@ fn plan(subject: &Subject, frame: &Frame) -> Vec<Stretch> {
         is_fringe: false,
         is_main: at == 0,
         is_aligned,
+        lane_bytes: 1,
     });
     let tail = (!bounds[far].is_empty()).then(|| fringe(range.last.clone()));
     head.into_iter().chain(blocks).chain(tail).collect()
@@ -295,7 +309,7 @@ fn core_of(subject: &Subject, frame: &Frame) -> Option<Cond> {
 }
 
 /// The leaves for a whole block of the stretch, with the block's lanes added to the frame.
-fn blocked<'g>(subject: &Subject<'_, 'g>, stretch: &Stretch, inner: &mut Frame) -> Vec<Placed<'g>> {
+fn blocked<'g>(subject: &Subject<'_, 'g>, stretch: &Stretch, inner: &mut Frame, cx: &Context) -> Vec<Placed<'g>> {
     let Subject { leaves, var, level, range } = *subject;
     let Some(block) = level.marks.block.filter(|_| stretch.width > 1) else { return leaves.to_vec() };
     let lane = Var::iterator(&format!("{}_lane", level.name()));
@@ -310,7 +324,7 @@ fn blocked<'g>(subject: &Subject<'_, 'g>, stretch: &Stretch, inner: &mut Frame) 
     let offset =
         if is_vector && range.step < 0 { Poly::from(i128::from(stretch.width) - 1) - &lane } else { Poly::from(&lane) };
     match is_vector {
-        true => inner.vector = Some(Rc::new(Lanes::new(lane.clone(), stretch.width, range.step < 0))),
+        true => inner.vector = Some(Rc::new(Lanes::new(lane.clone(), subject, stretch, cx))),
         false => inner.jams.push((lane.clone(), stretch.width)),
     }
     // A panel of a packed buffer is the same for the whole block if the blocks start where the panels do.

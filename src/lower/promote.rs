@@ -229,7 +229,7 @@ fn hold(
                         lanes.broadcast(reduction.identity(&total)),
                     )]),
                 );
-                bracket.after.push(lanes.each_lane(reduction.fold(total, lanes.lane_of(&register))));
+                bracket.after.push(lanes.each_value(&register, |partial| reduction.fold(total, partial)));
                 Register::Vectors(register)
             }
             (Some(lanes), None) => {

@@ -1,7 +1,7 @@
 //! Works out the target from what the preprocessor left in the input.
 
 use super::directive::Directive;
-use super::{Compiler, Source, Target};
+use super::{Compiler, Source, Target, X86};
 use memchr::memmem;
 
 /// Each compiler opens its output with markers for pseudo-files of its own.
@@ -49,7 +49,18 @@ pub fn target(source: &Source, compiler: Compiler) -> Target {
         (target.int_bits, target.long_bits, target.pointer_bits) = widths;
         target.widths_guessed = false;
     }
+    let levels = [("__AVX2__", X86::Avx2), ("__SSE4_1__", X86::Sse41), ("__SSE2__", X86::Sse2)];
+    let is_x86_64 = || !target.widths_guessed && target.pointer_bits == 64 && has_x86_64_headers(source);
+    target.x86 = match defined("__CHAR_BIT__") {
+        true => levels.into_iter().find(|(name, _)| defined(name)).map(|(_, level)| level),
+        false => is_x86_64().then_some(X86::Sse2),
+    };
     target
+}
+
+/// Whether a line marker names a header of the C library's port to x86-64, all of whose processors have SSE2.
+fn has_x86_64_headers(source: &Source) -> bool {
+    memmem::find(source.bytes(), b"\n# 1 \"/usr/include/x86_64-linux-gnu/").is_some()
 }
 
 /// The widths of `int`, `long` and pointers, where a system header's typedefs settle them.

@@ -10,4 +10,4 @@ mod tests;
 
 pub use input::{Location, Source};
 pub use span::Span;
-pub use target::{Compiler, Target};
+pub use target::{Compiler, Target, X86};

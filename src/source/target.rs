@@ -12,6 +12,14 @@ pub enum Compiler {
     Unknown,
 }
 
+/// The vector instructions that an x86 target is known to have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum X86 {
+    Sse2,
+    Sse41,
+    Avx2,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
     pub compiler: Compiler,
@@ -23,6 +31,7 @@ pub struct Target {
     pub char_signed: Option<bool>,
     /// The size of the widest vector register, where the compiler's macros show it.
     pub vector_bytes: Option<u32>,
+    pub x86: Option<X86>,
 }
 
 thread_local! {
@@ -39,6 +48,7 @@ impl Target {
         widths_guessed: true,
         char_signed: None,
         vector_bytes: None,
+        x86: None,
     };
 
     pub fn current() -> Target {

@@ -17,7 +17,7 @@ KERNEL void tssme(int rows, int cols, unsigned char frame[RESTRICT rows * BLOCK]
                 for (int dy = centre_y - step; dy <= centre_y + step; dy += step)
                     for (int dx = centre_x - step; dx <= centre_x + step; dx += step) {
                         int cost = 0;
-#pragma hlo unroll(y: 4)
+#pragma hlo unroll_and_jam(y: BLOCK) vectorize(x: BLOCK)
                         for (int y = 0; y < BLOCK; y++)
                             for (int x = 0; x < BLOCK; x++)
                                 cost += abs(frame[r * BLOCK + y][c * BLOCK + x] -
