@@ -111,7 +111,7 @@ impl<'p> Proposer<'p> {
         let mut all = Vec::new();
         for shape in self.shapes() {
             let spans_own = [shape.jam, shape.vector].iter().flatten().any(|(looped, _)| *looped == own);
-            if spans_own {
+            if spans_own && shape.jam.is_none_or(|(jam, _)| jam != last) {
                 all.push(self.marks(shape, &self.loops.iter().collect_vec()));
             }
             let vector = shape.vector.map(|(looped, _)| looped);
@@ -135,6 +135,12 @@ impl<'p> Proposer<'p> {
         }
         all.retain(|clauses| !clauses.is_empty());
         all
+    }
+
+    /// Of the names that lead to it, such as `layer` and `weights`, the one that the fewest other accesses have.
+    fn array_name(&self, reference: &Reference<'p>) -> Option<&'p str> {
+        let users = |name: &&str| self.profile.nest.accesses().filter(|other| other.is_named(name)).count();
+        reference.access.names.iter().map(|name| &**name).min_by_key(users)
     }
 
     /// Whether some store stays on one element throughout the loop.
@@ -210,7 +216,8 @@ impl<'p> Proposer<'p> {
                 && own.moves(&depth.dimension)
                 && !own.moves(&rows.dimension)
         };
-        let panels = self.references.iter().filter(is_panel).map(|own| own.access.name()).unique().collect_vec();
+        let panels =
+            self.references.iter().filter(is_panel).filter_map(|own| self.array_name(own)).unique().collect_vec();
         if panels.is_empty() || !self.is_summing(depth) {
             return Vec::new();
         }

@@ -106,7 +106,12 @@ impl Kernel<'_> {
             && carried.iter().all(|dependence| dependence.commutes);
         let is_known = self.profile.trips(&inner.dimension).is_known;
         // It keeps narrow values narrow where it can.
-        (is_plain && (is_known || inner.count >= step)).then_some(lanes.max(step).min(inner.count))
+        let width = if self.references.iter().any(|own| self.is_buffered(own) && own.moves(&inner.dimension)) {
+            lanes
+        } else {
+            lanes.max(step)
+        };
+        (is_plain && (is_known || inner.count >= step)).then_some(width.min(inner.count))
     }
 
     /// The cycles that an iteration of the innermost loop waits for the one before it.

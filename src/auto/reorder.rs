@@ -137,7 +137,7 @@ fn embedded(profile: &Profile, is_late: bool) -> Option<String> {
     schedule_text(nest, |at, statement| {
         let own = &statement.at.loops;
         own.iter().all(|&id| name_of(nest, id).is_some_and(|name| frame.contains(&name))).then_some(())?;
-        let (mut values, mut position) = (Vec::<Poly>::new(), Vec::new());
+        let (mut values, mut position, mut ended) = (Vec::<Poly>::new(), Vec::new(), 0_i128);
         for name in &frame {
             let is_it = |id: &&LoopId| name_of(nest, **id) == Some(name);
             let (other, id) = nest
@@ -161,10 +161,12 @@ fn embedded(profile: &Profile, is_late: bool) -> Option<String> {
                 let outer = name_of(nest, LoopId(nest.loops.iter().position(|outer| outer.dimension == *var)?))?;
                 values.get(frame.iter().position(|name| *name == outer)?).cloned()
             });
+            ended += i128::from(other < at);
             values.push(&bound * looped.step);
             position.push(bound);
         }
-        Some(position)
+        // What ends a loop makes the values that the other iterations beside it need, so it goes first.
+        Some([position, vec![Poly::from(-ended)]].concat())
     })
 }
 

@@ -5,9 +5,9 @@ use super::profile::Profile;
 use super::reorder::{Opening, is_users, openings};
 use super::{Machine, cost};
 use crate::algebra::Cond;
-use crate::diagnostics::Skip;
+use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::isl::within_budget;
-use crate::nest::{Nest, raise};
+use crate::nest::{Nest, Root, raise};
 use crate::pragma::{ClauseKind, Defines, Edit, Named, Shape};
 use crate::schedule::{Ask, Band, Judge, Schedule, arguments_of, mapping};
 use crate::sema::Context;
@@ -19,8 +19,8 @@ use itertools::Itertools;
 const LEAST_GAIN: f64 = 1.25;
 /// The same for the whole nest, of which the loops that change may be a small part.
 const LEAST_NEST_GAIN: f64 = 1.1;
-/// The most proposals for one loop that are put to the legality check.
-const MAX_JUDGED: usize = 16;
+/// The most proposals for one loop and one opening that are put to the legality check.
+const MAX_JUDGED: usize = 12;
 /// The check takes time in the square of this.
 const MAX_STATEMENTS: usize = 40;
 /// A nest whose sizes are all below this runs as written.
@@ -51,6 +51,13 @@ struct Choice {
     cycles: f64,
 }
 
+struct Candidate {
+    choice: Choice,
+    schedule: Schedule,
+    /// Tells apart the openings that candidates start from.
+    opening: usize,
+}
+
 struct Search<'s> {
     subject: &'s Subject<'s>,
     profile: Profile<'s>,
@@ -66,8 +73,14 @@ pub fn plans(subject: &Subject, wanted: usize) -> Result<Vec<Plan>, Skip> {
     if let Some(uncounted) = nest.uncounted.first() {
         return Err(uncounted.cause.clone());
     }
-    if nest.statements.is_empty() || nest.statements.len() > MAX_STATEMENTS {
-        return Ok(Vec::new());
+    if let Some(call) = nest.accesses().find(|access| matches!(access.place.root, Root::World | Root::Volatile)) {
+        let skip =
+            Diagnostic::new(Code::OrderedEffects, format!("`{}` may have effects whose order matters", call.source));
+        return Err(skip.label(call.span, ""));
+    }
+    if nest.statements.len() > MAX_STATEMENTS {
+        let skip = Diagnostic::new(Code::LimitExceeded, format!("the nest has more than {MAX_STATEMENTS} statements"));
+        return Err(skip.label(stmt.span, ""));
     }
     let profile = Profile::of(&nest, cx);
     let with_asks = |opening: Opening| {
@@ -125,21 +138,23 @@ impl Search<'_> {
             inside.clauses.extend(best.clauses);
         }
         let limit = (as_written / LEAST_GAIN).min(if wanted == 1 { inside.cycles * 0.97 } else { f64::INFINITY });
-        let promising = self.candidates(band).into_iter().filter(|(choice, _)| choice.cycles < limit);
-        let ranked = promising.sorted_by(|(a, _), (b, _)| a.cycles.total_cmp(&b.cycles));
+        let promising = self.candidates(band).into_iter().filter(|own| own.choice.cycles < limit);
+        let ranked = promising.sorted_by(|a, b| a.choice.cycles.total_cmp(&b.choice.cycles));
         let judge = Judge { nest: self.profile.nest, cx: self.subject.cx, inner_promises: &[] };
         let (mut legal, mut refused) = (Vec::new(), Vec::new());
-        for (choice, schedule) in ranked.unique_by(|(choice, _)| choice.clauses.iter().join(" ")) {
+        for Candidate { choice, schedule, opening } in ranked.unique_by(|own| own.choice.clauses.iter().join(" ")) {
             // Other sizes rarely make an order legal.
             let form = choice.clauses.iter().filter(|kind| kind.name() != "pack").map(without_sizes).join(" ");
-            if legal.len() == wanted || refused.len() == MAX_JUDGED {
+            if legal.len() == wanted {
                 break;
-            } else if refused.contains(&form) {
+            }
+            let tried = refused.iter().filter(|(other, _)| *other == opening).collect_vec();
+            if tried.len() == MAX_JUDGED || tried.iter().any(|(_, other)| *other == form) {
                 continue;
             }
             match within_budget(|| judge.judge(&schedule).is_ok()).unwrap_or(false) {
                 true => legal.push(choice),
-                false => refused.push(form),
+                false => refused.push((opening, form)),
             }
         }
         let at = legal.partition_point(|choice| choice.cycles < inside.cycles * 0.97);
@@ -148,7 +163,7 @@ impl Search<'_> {
         legal
     }
 
-    fn candidates(&self, band: &Band) -> Vec<(Choice, Schedule)> {
+    fn candidates(&self, band: &Band) -> Vec<Candidate> {
         let (profile, machine) = (&self.profile, self.subject.machine);
         let Some(ClauseKind::Only(own)) = only(&self.original.leaves[band.leaves.clone()], profile)
             .filter(|_| band.leaves.len() < self.original.leaves.len())
@@ -166,7 +181,7 @@ impl Search<'_> {
             );
         }
         let mut all = Vec::new();
-        for (opening, start, depth) in starts {
+        for (number, (opening, start, depth)) in starts.into_iter().enumerate() {
             let count = start.leaves.iter().filter(|leaf| band.leaves.contains(&leaf.statement)).count();
             let first = start.leaves.iter().position(|leaf| band.leaves.contains(&leaf.statement)).unwrap_or(0);
             let target = Band { leaves: first..first + count, depth };
@@ -176,13 +191,13 @@ impl Search<'_> {
                 let vectors = inner_vectors(&schedule, &target, profile, machine);
                 let finished = self.continued(&schedule, &own, &vectors).filter(|_| !vectors.is_empty());
                 let finished = finished.map(|finished| ([clauses.clone(), vectors].concat(), finished));
-                all.extend([(clauses, schedule)].into_iter().chain(finished));
+                all.extend([(clauses, schedule)].into_iter().chain(finished).map(|own| (own, number)));
             }
         }
-        let costed = |(clauses, schedule): (Clauses, Schedule)| {
+        let costed = |((clauses, schedule), opening): ((Clauses, Schedule), usize)| {
             // Of two plans that are as fast, the shorter is the better.
             let cycles = self.cycles(&schedule, band) * (1.0 + 0.002 * clauses.len() as f64);
-            (Choice { clauses, cycles }, schedule)
+            Candidate { choice: Choice { clauses, cycles }, schedule, opening }
         };
         all.into_iter().map(costed).collect()
     }

@@ -12,6 +12,7 @@ mod manual;
 mod options;
 mod output;
 mod parse;
+mod scan;
 mod session;
 mod show;
 mod tune;
@@ -56,6 +57,7 @@ fn dispatch(cli: &Cli, session: &mut Session) -> Result<(), Skip> {
         Some(Command::Cc(arguments)) => cc::run(arguments, session),
         Some(Command::Diff(arguments)) => diff::run(arguments, session),
         Some(Command::Show(arguments)) => show::run(arguments, session),
+        Some(Command::Scan(arguments)) => scan::run(arguments, session),
         Some(Command::Tune(arguments)) => tune::run(arguments, session),
         Some(Command::Man) => manual::man(),
         Some(Command::Completions { shell }) => manual::completions(*shell),

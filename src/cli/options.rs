@@ -1,6 +1,6 @@
 //! The command line's shape. Its comments are the help text, the man page and the completions.
 
-use super::{cc, explain, filter, funcs, input, show, tune};
+use super::{cc, explain, filter, funcs, input, scan, show, tune};
 use crate::diagnostics::Format;
 use crate::driver;
 use crate::pragma::{Define, Defines};
@@ -34,6 +34,8 @@ pub enum Command {
     Diff(input::Arguments),
     /// Print each annotated nest's domains, dependences, schedules and new code, or draw them
     Show(show::Arguments),
+    /// List the analysable regions of unannotated code, and pragmas worth trying
+    Scan(scan::Arguments),
     /// Search `?` sizes and listed choices by measurement, and print the winning pragma
     Tune(tune::Arguments),
     /// Print a clause's manual entry or a diagnostic's long form

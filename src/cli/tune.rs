@@ -98,8 +98,14 @@ fn tune(arguments: &Arguments, bench: &mut Bench, session: &Session) -> Result<(
         let (bytes, directory) = bench.trial.captured_input().map_err(|error| fatal(error.into()))?;
         Input { directory, ..Input::new(bytes)? }
     };
-    let space =
-        Space::new(&input.source, |_| ["auto".into()].into_iter().chain(arguments.candidates.clone()).collect());
+    let (unit, options) = (input.unit(), session.options.driver_options());
+    let space = Space::new(&input.source, |auto| {
+        let mut choices = crate::driver::survey::alternatives(&unit, &options, auto);
+        if choices.is_empty() {
+            choices.push("auto".into());
+        }
+        [choices, arguments.candidates.clone()].concat()
+    });
     if space.knobs.is_empty() {
         return Err(Diagnostic::new(
             Code::BadOption,

@@ -11,6 +11,7 @@ mod repair;
 mod request;
 mod stages;
 mod study;
+pub mod survey;
 mod verdict;
 
 use crate::diagnostics::{Code, Diagnostic, Severity};

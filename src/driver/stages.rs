@@ -34,7 +34,7 @@ pub fn transform(
     items: &[Stmt],
     requests: &Requests,
 ) -> Result<Transformed, Skip> {
-    let mut work = Work { unit, options, function, requests, applied: Vec::new(), remarks: Vec::new() };
+    let mut work = Work::new(unit, options, function, requests);
     let mut code = c::block(items.to_vec());
     for stage in plan::stages(&requests.list) {
         match stage {
@@ -46,7 +46,11 @@ pub fn transform(
     Ok(Transformed { items, applied: work.applied, remarks: work.remarks })
 }
 
-impl Work<'_> {
+impl<'w> Work<'w> {
+    pub fn new(unit: &'w Unit, options: &'w Options, function: &'w Function, requests: &'w Requests) -> Work<'w> {
+        Work { unit, options, function, requests, applied: Vec::new(), remarks: Vec::new() }
+    }
+
     /// Runs `apply` under the promises that cover `code`, and keeps its remarks if it succeeds.
     pub fn in_context<T, E>(&mut self, code: Span, apply: impl FnOnce(&Context) -> Result<T, E>) -> Result<T, E> {
         let cx = self.options.context(self.unit, self.function, self.requests.promises_over(code));
