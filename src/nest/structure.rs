@@ -84,6 +84,7 @@ impl Raiser<'_> {
         self.skippable = source.iter().flat_map(flow::assigned_in).collect();
         self.accesses.clear();
         let Some(body) = rewrite(self) else { return };
+        self.keep_quotients(&body);
         let mut predicates = Vec::new();
         for (cell, negated) in self.here.predicates.clone() {
             let flag = self.flag(cell, false);

@@ -111,6 +111,30 @@ impl Raiser<'_> {
         self.is_tracked(variable)
     }
 
+    /// Keeps the variables whose closed forms would bring a division from an outer loop into this statement.
+    pub(super) fn keep_quotients(&mut self, body: &Stmt) {
+        let Some(innermost) = self.nest.dimensions(&self.here.loops).last().map(|own| own.symbol().clone()) else {
+            return;
+        };
+        let divides = |part: &Expr| matches!(&part.kind, ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem, _, by) if crate::sema::constant::int_value(by).is_none());
+        let is_computed = |value: &Expr| {
+            let mut found = false;
+            Node::from(body).walk(&mut |node| {
+                found |= matches!(node, Node::Expr(part) if part == value);
+                !matches!(node, Node::Expr(part) if matches!(part.kind, ExprKind::Index(..)))
+            });
+            found
+        };
+        let is_costly = |closed: &Closed| {
+            let parts = Node::from(&closed.expr);
+            closed.varies && parts.any_expr(divides) && !parts.mentions(&innermost) && is_computed(&closed.expr)
+        };
+        let costly = self.bindings.iter().filter(|(_, binding)| binding.closed.as_ref().is_some_and(is_costly));
+        for variable in costly.map(|(variable, _)| variable.clone()).collect::<Vec<_>>() {
+            self.untrack(&variable);
+        }
+    }
+
     pub(super) fn rebind(&mut self, variable: &Symbol, binding: Binding) {
         if !self.trial && self.is_tracked(variable) && self.is_live_after_nest(variable) {
             match binding.closed.as_ref().filter(|_| self.here.certain) {

@@ -13,7 +13,10 @@ const SHORT_EXPRESSION: usize = 24;
 impl Widener<'_> {
     /// The value after C's conversion to `ty`.
     pub fn value_as(&mut self, expr: &Expr, ty: &Type) -> Wide {
-        if self.is_uniform(expr) || !is_lane_type(&expr.ty) {
+        // In lanes, a sum or a product can't overflow, so it needs no test of the mask.
+        let may_overflow = expr.ty.as_int().is_some()
+            && matches!(expr.kind, ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul, ..));
+        if !is_lane_type(&expr.ty) || (self.is_uniform(expr) && (!may_overflow || self.is_speculable(expr))) {
             return self.by_scalars(&c::convert(named(ty), expr.clone()), ty);
         }
         if let Some((_, known)) = self.known.iter().find(|(known, _)| known == expr).cloned() {
@@ -36,12 +39,19 @@ impl Widener<'_> {
         self.convert(value, ty)
     }
 
-    /// A broadcast if that is safe, and otherwise each live lane's own value.
+    /// A broadcast if it is uniform, and otherwise each live lane's own value.
     pub fn by_scalars(&mut self, expr: &Expr, ty: &Type) -> Wide {
         let (is_speculable, lanes) = (self.is_speculable(expr), self.lanes);
         let of = |expr| Wide { expr, ty: ty.clone() };
-        if is_speculable && self.is_uniform(expr) {
-            return of(lanes.broadcast(c::convert(named(ty), self.uniform(expr))));
+        if self.is_uniform(expr) {
+            let mut value = c::convert(named(ty), self.uniform(expr));
+            if let Some(mask) = self.mask.clone().filter(|_| !is_speculable) {
+                let (own, declaration) = c::temporary("shared", c::cast(named(ty), c::int(0)));
+                let compute = c::if_then(self.any(&mask), c::set(c::name(&own), value));
+                self.code.extend([declaration, compute]);
+                value = c::name(&own);
+            }
+            return of(lanes.broadcast(value));
         }
         if expr.as_symbol().is_none() {
             self.remark(expr.span, "this operation");
@@ -82,7 +92,8 @@ impl Widener<'_> {
                 left,
                 right,
             ) if [left, right].iter().all(|side| side.ty.promoted().as_int().is_some()) => {
-                c::binary(*op, self.value_as(left, &unsigned).expr, self.value_as(right, &unsigned).expr)
+                let left = self.value_as(left, &unsigned).expr;
+                c::binary(*op, left, self.operand(right, &unsigned))
             }
             ExprKind::Binary(BinaryOp::Shl, left, count)
                 if constant::int_value(count)
@@ -180,7 +191,7 @@ impl Widener<'_> {
         Some(Wide { expr: self.select(&holds, then, otherwise, &ty), ty })
     }
 
-    /// A floating operand, left as a scalar if it is one, so that the expression reads as the user wrote it.
+    /// An operand, left as a scalar if it is one, so that the expression reads as the user wrote it.
     fn operand(&mut self, expr: &Expr, ty: &Type) -> Expr {
         if self.is_uniform(expr) && self.is_speculable(expr) {
             c::convert(named(ty), self.uniform(expr))

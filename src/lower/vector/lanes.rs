@@ -223,9 +223,14 @@ impl Lanes {
             return symbol;
         }
         let symbol = Symbol::local(name, Type::other().array_of(Length::Unknown));
-        let length = Verbatim::words("[").then_expr(c::div(c::int(self.width.into()), self.chunk.to_c())).then("]");
+        let length = Verbatim::words("[").then_expr(self.chunks()).then("]");
         code.push(c::declaration(self.vector_type(element).text, &symbol, &length, None));
         symbol
+    }
+
+    fn chunks(&self) -> Expr {
+        let divided = || c::div(c::int(self.width.into()), self.chunk.to_c());
+        self.known_chunk().map_or_else(divided, |chunk| c::int((self.width / chunk).into()))
     }
 
     pub fn chunk_of(&self, registers: &Symbol) -> Expr {
@@ -251,10 +256,14 @@ impl Lanes {
         vector_literal(self.vector_type(ty), [c::int(0)])
     }
 
-    /// `x - 0` keeps the sign of a zero, which `0 + x` doesn't.
+    /// For floats, `x - 0` keeps the sign of a zero, which `0 + x` doesn't.
     pub fn broadcast(&self, scalar: Expr) -> Expr {
         let zeros = self.zeros(&scalar.ty);
-        c::sub(scalar, zeros)
+        match &scalar.kind {
+            ExprKind::Literal(literal) if literal.value == Some(0) => zeros,
+            _ if scalar.ty.as_int().is_some() => c::add(zeros, scalar),
+            _ => c::sub(scalar, zeros),
+        }
     }
 
     /// A new vector variable.

@@ -1,6 +1,6 @@
 //! Statements in vector form. A branch becomes a mask, and no lane stores, loads or traps where the original wouldn't.
 
-use super::lanes::{Wide, element_of, is_lane_type, named};
+use super::lanes::{Wide, element_of, is_lane_type, mask_type, named};
 use super::widener::Widener;
 use crate::nest::Place;
 use crate::sema::{flow, range};
@@ -184,13 +184,30 @@ impl Widener<'_> {
 
     /// Stores a whole vector, whose lanes that are off get their old values.
     fn overwrite(&mut self, whole: Expr, new: Wide) {
-        let store = match (self.mask.clone(), &new.expr.kind) {
-            (Some(mask), _) => c::assign(whole.clone(), self.select(&mask, new.expr, whole, &new.ty)),
-            (None, ExprKind::Binary(op, old, change)) if *old == whole => c::compound(*op, whole, change.clone()),
-            (None, _) => c::assign(whole, new.expr),
+        let store = match (self.mask.clone(), as_increment(&new, &whole), &new.expr.kind) {
+            (Some(mask), Some((op, change)), _) => {
+                let (lanes, unsigned) = (self.lanes, new.ty.as_int().expect("it is an integer").to_unsigned().into());
+                let mask = self.convert(mask, &mask_type(&new.ty)).expr;
+                let [old, change, mask] =
+                    [&whole, change, &mask].map(|part| lanes.reinterpret(part.clone(), &unsigned));
+                c::assign(whole, lanes.reinterpret(c::binary(op, old, c::bit_and(change, mask)), &new.ty))
+            }
+            (Some(mask), ..) => c::assign(whole.clone(), self.select(&mask, new.expr, whole, &new.ty)),
+            (None, _, ExprKind::Binary(op, old, change)) if *old == whole => c::compound(*op, whole, change.clone()),
+            (None, ..) => c::assign(whole, new.expr),
         };
         self.code.push(c::stmt(store));
     }
+}
+
+/// The operator and the operand, if the new integers are the old ones changed by something for which 0 does nothing.
+fn as_increment<'e>(new: &'e Wide, old: &Expr) -> Option<(BinaryOp, &'e Expr)> {
+    use BinaryOp::*;
+    fn bits(vector: &Expr) -> &Expr {
+        if let ExprKind::Cast(_, operand) = &vector.kind { operand } else { vector }
+    }
+    let ExprKind::Binary(op @ (Add | Sub | BitOr | BitXor), left, change) = &bits(&new.expr).kind else { return None };
+    (new.ty.as_int().is_some() && bits(left) == old).then_some((*op, change))
 }
 
 /// Whether it can be widened apart from the rest of its block.

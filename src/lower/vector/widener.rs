@@ -10,9 +10,9 @@ use crate::lower::only_if;
 use crate::lower::placed::Placed;
 use crate::lower::run::Temporaries;
 use crate::nest::{Place, Root};
-use crate::sema::Context;
 use crate::sema::effects::Effects;
 use crate::sema::range::Facts;
+use crate::sema::{Context, constant};
 use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -260,6 +260,7 @@ impl<'w> Widener<'w> {
         };
         let effects = || Effects::of(expr, self.cx);
         self.mask.is_none()
+            || constant::int_value(expr).is_some()
             || (Node::from(expr).symbols().iter().all(is_safe) && effects().is_pure() && !effects().may_trap)
     }
 

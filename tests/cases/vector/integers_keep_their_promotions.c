@@ -24,6 +24,10 @@ int main(void) {
     LOOP(out.u32[i] = MAX(in.u32[i], 1000000000u) + (in.s32[i] >> by) + (_Bool)in.s16[i]);
     LOOP(out.s8[i] = (signed char)(i * 5) >> 2; out.u16[i] = ~in.u8[i] >> 3);
     LOOP(out.s32[i] = in.t32[i] && in.s32[i] / in.t32[i] > 3 ? in.s32[i] % in.t32[i] : -1);
+    LOOP(int v = in.s32[i]; if (v > 0) v -= by * 1000 + 1; if (v & 1) v |= 6; else v ^= in.u8[i]; out.s32[i] = v);
+    LOOP(out.s32[i] = in.t32[i] > 100 ? 7 / (by / 9) + by * 0x7fffffff : in.u8[i] ? 100 / by : 0);
+    LOOP(if (in.s8[i] < 0) sum -= in.u8[i]);
+    LOOP(int share = 1000 * i / by - 3, v = 0; for (int k = 0; k < 5; k++) if (in.s8[k] > 0) v += share; out.s32[i] = v);
     LOOP(sum += abs(in.u8[i] - in.v8[i]));
     LOOP(sum += in.s8[i] * in.u8[i]);
     LOOP(total += in.s16[i] * in.t16[i]);

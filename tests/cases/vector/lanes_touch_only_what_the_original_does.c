@@ -14,7 +14,7 @@ int main(void) {
     FILL(float, pairs, 127);
     FILL(float, few, 10);
     FILL(short, rows, 256);
-    FILL(float, points, 256);
+    FILL_ARRAY(float, points);
     memcpy(pixels, &in, sizeof pixels);
     for (int i = 0; i < N; i++)
         in.t32[i] = i < 10 && i != 4, in.v8[i] = i < 32 || i == 50;
