@@ -100,7 +100,8 @@ impl<'g> Generator<'g> {
                 plan.iter_mut().filter(|stretch| stretch.last == end).for_each(|stretch| stretch.last = (&last).into());
             }
         }
-        let is_alone = plan.len() == 1 && level.marks.promotes.is_empty() && frame.lanes().is_empty();
+        let has_lanes = !frame.lanes().is_empty() || level.marks.block.is_some_and(|block| block.is_vector);
+        let is_alone = plan.len() == 1 && level.marks.promotes.is_empty() && !has_lanes;
         code.extend((!is_alone).then(|| declare(var, &range.first)));
         for stretch in &plan {
             code.extend(self.stretch(subject, stretch, is_alone.then(|| declare(var, &range.first)), frame)?);

@@ -229,7 +229,7 @@ fn hold(
                         lanes.broadcast(reduction.identity(&total)),
                     )]),
                 );
-                bracket.after.push(lanes.each_value(&register, |partial| reduction.fold(total, partial)));
+                bracket.after.push(lanes.fold(reduction, &register, total));
                 Register::Vectors(register)
             }
             (Some(lanes), None) => {

@@ -5,7 +5,7 @@
 KERNEL void edgedet(int h, int w, int threshold, unsigned char in[RESTRICT h][w], unsigned char out[RESTRICT h][w])
 {
     static const int slope[3][3] = {{-1, 0, 1}, {-2, 0, 2}, {-1, 0, 1}};
-#pragma hlo unroll(v: full) unroll(u: full) vectorize(x: 2 * LANES16)
+#pragma hlo unroll(v: full) unroll(u: full) unroll_and_jam(y: 4) vectorize(x: LANES32)
     for (int y = 1; y < h - 1; y++)
         for (int x = 1; x < w - 1; x++) {
             int across = 0, down = 0;

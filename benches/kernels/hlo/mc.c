@@ -10,7 +10,7 @@ KERNEL void mc(int rows, int cols, unsigned char frame[RESTRICT rows * BLOCK][co
     for (int r = 0; r < rows; r++)
         for (int c = 0; c < cols; c++) {
             int dy = motion[r][c] / SPAN, dx = motion[r][c] % SPAN;
-#pragma hlo vectorize(x: BLOCK) unroll(y: 4)
+#pragma hlo unroll(x: full)
             for (int y = 0; y < BLOCK; y++)
                 for (int x = 0; x < BLOCK; x++)
                     frame[r * BLOCK + y][c * BLOCK + x] = reference[r * BLOCK + y + dy][c * BLOCK + x + dx];

@@ -144,7 +144,7 @@ impl Widener<'_> {
                 of(c::binary(*op, self.value_as(left, &ty).expr, c::int_of(divisor, ty.as_int()?)), ty)
             }
             ExprKind::Binary(op @ (BinaryOp::Shl | BinaryOp::Shr), left, count) => {
-                self.shift(*op, left, count, ty.as_int()?)
+                self.average(*op, left, count).or_else(|| self.shift(*op, left, count, ty.as_int()?))
             }
             ExprKind::Conditional(condition, Some(then), otherwise)
                 if [then, otherwise].iter().all(|arm| arm.ty.promoted().is_arithmetic()) =>
@@ -203,6 +203,19 @@ impl Widener<'_> {
     fn one_if(&mut self, condition: &Expr) -> Option<Wide> {
         let holds = self.truth(condition);
         Some(Wide { expr: c::neg(holds.expr), ty: holds.ty })
+    }
+
+    /// `(a + b + 1) >> 1`, in lanes that hold `a` and `b` but not their sum.
+    fn average(&mut self, op: BinaryOp, sum: &Expr, count: &Expr) -> Option<Wide> {
+        let is_one = |part: &Expr| constant::int_value(part) == Some(1);
+        let ExprKind::Binary(BinaryOp::Add, pair, one) = &sum.kind else { return None };
+        let ExprKind::Binary(BinaryOp::Add, a, b) = &pair.kind else { return None };
+        let (lanes, unsigned) = (self.lanes, signed_of(self.lanes.lane_bytes).to_unsigned());
+        let fits = |side: &Expr| self.interval(side).is_some_and(|range| range::fits(range, unsigned));
+        (op == BinaryOp::Shr && is_one(one) && is_one(count) && fits(a) && fits(b)).then_some(())?;
+        let ty = unsigned.into();
+        let instruction = lanes.x86_average(&ty)?;
+        Some(Wide { expr: instruction([a, b].map(|side| self.value_as(side, &ty).expr)), ty: ty.clone() })
     }
 
     fn shift(&mut self, op: BinaryOp, left: &Expr, count: &Expr, ty: IntType) -> Option<Wide> {

@@ -8,7 +8,7 @@ use crate::source::{Compiler, Span, Target};
 use crate::syntax::build as c;
 use crate::syntax::*;
 use indexmap::IndexMap;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 /// Every target's vectors have at least, and at most, this many bytes.
 const NARROWEST_TARGET: u32 = 16;
@@ -29,6 +29,7 @@ pub struct Lanes {
     most: u32,
     /// By their element, and by the bytes that they have for each lane of the chunk.
     types: RefCell<IndexMap<(TypeKind, u32), Symbol>>,
+    pub(super) has_shuffles: Cell<bool>,
 }
 
 /// A vector whose lanes hold an expression's exact value, in a type that may be narrower than the expression's.
@@ -91,7 +92,17 @@ impl Lanes {
             true => Poly::from(i128::from(most)),
             false => (&Var::new(Symbol::fresh("lanes", Type::int(), SymbolKind::Enumerator(None)), Role::Param)).into(),
         };
-        Lanes { var, width, lane_bytes, is_descending: range.step < 0, chunk, fewest, most, types: RefCell::default() }
+        Lanes {
+            var,
+            width,
+            lane_bytes,
+            is_descending: range.step < 0,
+            chunk,
+            fewest,
+            most,
+            types: RefCell::default(),
+            has_shuffles: Cell::new(false),
+        }
     }
 
     pub fn bounds(&self) -> Cond {
@@ -228,7 +239,7 @@ impl Lanes {
         symbol
     }
 
-    fn chunks(&self) -> Expr {
+    pub(super) fn chunks(&self) -> Expr {
         let divided = || c::div(c::int(self.width.into()), self.chunk.to_c());
         self.known_chunk().map_or_else(divided, |chunk| c::int((self.width / chunk).into()))
     }
@@ -245,11 +256,6 @@ impl Lanes {
     pub fn lane_of(&self, registers: &Symbol) -> Expr {
         let lane = c::name(self.var.symbol());
         c::index(self.chunk_of(registers), if self.is_one_chunk() { lane } else { c::rem(lane, self.chunk.to_c()) })
-    }
-
-    /// `body` for each lane of the registers, with constant subscripts once the compiler has unrolled it.
-    pub fn each_value(&self, registers: &Symbol, body: impl FnOnce(Expr) -> Stmt) -> Stmt {
-        self.each_chunk(vec![self.each_element(true, |at| body(element_of(&self.chunk_of(registers), at)))])
     }
 
     pub(super) fn zeros(&self, ty: &Type) -> Expr {
@@ -311,12 +317,14 @@ impl Lanes {
             (Some(from), Some(int)) if from.rank == int.rank => return result(self.reinterpret(value.expr, to)),
             (Some(_), None) if from_size < 4 => Some(Type::int()),
             (None, Some(_)) if to_size < 4 => Some(Type::int()),
-            // gcc widens in one instruction only what is written element by element.
+            // gcc widens in one instruction only what is written element by element. But it takes the elements of
+            // a shuffle from where they came, one by one.
             (from, int)
                 if from_size < to_size
                     && from.is_some() == int.is_some()
                     && target.compiler == Compiler::Gcc
-                    && target.x86.is_some() =>
+                    && target.x86.is_some()
+                    && !self.has_shuffles.get() =>
             {
                 let narrow = self.keep(value, "narrow", code).expr;
                 return result(self.assemble(to, |at| element_of(&narrow, at), code));

@@ -53,7 +53,7 @@ impl Lanes {
             .then(|| self.at_address(c::address_of(self.place_at(place, &(&self.chunk - 1))), element))
     }
 
-    fn can_shuffle(&self) -> bool {
+    pub(super) fn can_shuffle(&self) -> bool {
         match Target::current().compiler {
             Compiler::Gcc => true,
             Compiler::Clang => self.known_chunk().is_some(),
@@ -62,7 +62,14 @@ impl Lanes {
     }
 
     /// In each position, the element that `source` picks from the two vectors laid end to end.
-    fn shuffle(&self, pair: [Expr; 2], ty: &Type, source: impl Fn(&Poly) -> Poly, code: &mut Vec<Stmt>) -> Expr {
+    pub(super) fn shuffle(
+        &self,
+        pair: [Expr; 2],
+        ty: &Type,
+        source: impl Fn(&Poly) -> Poly,
+        code: &mut Vec<Stmt>,
+    ) -> Expr {
+        self.has_shuffles.set(self.has_shuffles.get() || bytes_of(ty) < self.lane_bytes);
         let (function, positions) = match (Target::current().compiler, self.known_chunk()) {
             (Compiler::Clang, Some(count)) => {
                 ("__builtin_shufflevector", (0..count).map(|at| source(&i128::from(at).into()).to_c()).collect())

@@ -188,9 +188,8 @@ impl Widener<'_> {
             (Some(mask), Some((op, change)), _) => {
                 let (lanes, unsigned) = (self.lanes, new.ty.as_int().expect("it is an integer").to_unsigned().into());
                 let mask = self.convert(mask, &mask_type(&new.ty)).expr;
-                let [old, change, mask] =
-                    [&whole, change, &mask].map(|part| lanes.reinterpret(part.clone(), &unsigned));
-                c::assign(whole, lanes.reinterpret(c::binary(op, old, c::bit_and(change, mask)), &new.ty))
+                let [old, mask] = [&whole, &mask].map(|part| lanes.reinterpret(part.clone(), &unsigned));
+                c::assign(whole, lanes.reinterpret(c::binary(op, old, c::bit_and(change.clone(), mask)), &new.ty))
             }
             (Some(mask), ..) => c::assign(whole.clone(), self.select(&mask, new.expr, whole, &new.ty)),
             (None, _, ExprKind::Binary(op, old, change)) if *old == whole => c::compound(*op, whole, change.clone()),

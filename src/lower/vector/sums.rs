@@ -1,7 +1,7 @@
-//! Integer sums over narrow elements, for which one instruction adds several lanes into each partial total:
-//! `sum += abs(a[i] - b[i])` on bytes, and `sum += a[i] * b[i]` on bytes or shorts.
+//! Reductions across the lanes. For integer sums of narrow elements, one instruction adds several lanes into each
+//! partial total: `sum += abs(a[i] - b[i])` on bytes, and `sum += a[i] * b[i]` on bytes or shorts.
 
-use super::lanes::{Lanes, bytes_of, vector_literal};
+use super::lanes::{Lanes, bytes_of, element_of, vector_literal};
 use crate::algebra::{Poly, Var};
 use crate::lower::frame::{Frame, Register};
 use crate::lower::placed::Placed;
@@ -27,6 +27,38 @@ fn low_bits(expr: &Expr) -> &Expr {
 
 fn is_word(ty: &Type) -> bool {
     ty.as_int().is_some_and(|ty| ty.bits() == 32)
+}
+
+impl Lanes {
+    /// Folds the partial results in the registers into the total: chunk into chunk, and then half into half.
+    pub fn fold(&self, reduction: Reduction, registers: &Symbol, total: Expr) -> Stmt {
+        let Reduction::Operator(op) = reduction else {
+            let each = self.each_element(true, |at| reduction.fold(total, element_of(&self.chunk_of(registers), at)));
+            return self.each_chunk(vec![each]);
+        };
+        let ty = total.ty.as_int().map_or(total.ty.unqualified(), |ty| ty.to_unsigned().into());
+        let chunk = |at| self.reinterpret(self.chunk_at(registers, at), &ty);
+        let mut code = Vec::new();
+        let partial = self.variable("partial", &ty, chunk(c::int(0)), &mut code);
+        let merge = |more| c::stmt(c::compound(op, partial.clone(), more));
+        if self.fewest < self.width {
+            code.push(self.each_of(c::sub(self.chunks(), c::int(1)), true, |at| merge(chunk((at + 1).to_c()))));
+        }
+        let of_lane =
+            |at: &Poly| reduction.fold(total.clone(), c::cast(TypeName::of_value(&total), element_of(&partial, at)));
+        match self.known_chunk().filter(|_| self.can_shuffle()) {
+            Some(count) => {
+                for half in (0..count.ilog2()).rev() {
+                    let source = |at: &Poly| (at + (1 << half)).modulo(count.into());
+                    let rotated = self.shuffle([partial.clone(), partial.clone()], &ty, source, &mut code);
+                    code.push(merge(rotated));
+                }
+                code.push(of_lane(&Poly::zero()));
+            }
+            None => code.push(self.each_element(true, of_lane)),
+        }
+        c::block(code)
+    }
 }
 
 impl<'l> PackedSum<'l> {

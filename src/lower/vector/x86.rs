@@ -66,9 +66,17 @@ impl Lanes {
                 format!("p{which}{kind}{}", self.suffix(ty, since)?)
             }
         };
-        is_gcc().then_some(move |pair: [Expr; 2]| {
-            self.reinterpret(builtin(&name, pair.map(|side| self.argument(side, ty)).into()), ty)
-        })
+        is_gcc().then(|| self.on_pair(name, ty))
+    }
+
+    /// What makes `(a + b + 1) >> 1` of two vectors of unsigned bytes or shorts, with no overflow.
+    pub(super) fn x86_average(&self, ty: &Type) -> Option<impl Fn([Expr; 2]) -> Expr> {
+        let is_short = ty.as_int().is_some_and(|ty| ty.is_unsigned() && matches!(ty.rank, Rank::Char | Rank::Short));
+        Some(self.on_pair(format!("pavg{}{}", letters(ty), self.suffix(ty, X86::Sse2).filter(|_| is_short)?), ty))
+    }
+
+    fn on_pair(&self, name: String, ty: &Type) -> impl Fn([Expr; 2]) -> Expr {
+        move |pair| self.reinterpret(builtin(&name, pair.map(|side| self.argument(side, ty)).into()), ty)
     }
 
     pub(super) fn x86_abs(&self, value: &Wide) -> Option<Expr> {

@@ -32,6 +32,8 @@ int main(void) {
     LOOP(sum += in.s8[i] * in.u8[i]);
     LOOP(total += in.s16[i] * in.t16[i]);
     LOOP(total -= in.u16[i] * in.u8[i]);
+    LOOP(total ^= in.u32[i]; out.u16[i] = (in.u16[i] + in.u8[i] + 1) >> 1);
+    LOOP(out.s8[0] += in.s8[i]; out.s64[0] |= in.s16[i] & 0x1234);
     LOOP(if (in.s16[i] < least) least = in.s16[i]);
     LOOP(out.t32[in.u8[i] & 7] += in.s8[i]);
     printf("%d %u %d\n", sum, total, least);
