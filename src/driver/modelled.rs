@@ -66,6 +66,12 @@ impl Work<'_> {
             return self.descend(stmt, run);
         }
         match self.whole_nest(stmt, run) {
+            // The same model would put the same requests off again, so they go on to the nests inside.
+            Ok(later) if later.len() == run.len() && stmt.as_loop().is_some() => self.descend(stmt, run),
+            Ok(later) if later.len() == run.len() => {
+                stmt.pragmas.retain(|pragma| *pragma != gathering());
+                self.finish_later(stmt, run)
+            }
             Ok(later) => self.finish_later(stmt, &later),
             Err(_) if can_descend => self.descend(stmt, run),
             // Unrolling and peeling need no model, so they can still follow the clauses for the loops inside.

@@ -36,6 +36,20 @@ struct Sighting {
     load: Option<Access>,
 }
 
+impl Sighting {
+    fn needs(&self) -> IndexSet<Symbol> {
+        let mut needed = IndexSet::new();
+        let mut note = |value: &Poly| note_vars(value, &mut needed);
+        self.domain.for_each_poly(&mut note);
+        match &self.definition {
+            Definition::Poly(value) => note(value),
+            Definition::Quotient(dividend, divisor) => [dividend, divisor].into_iter().for_each(note),
+            Definition::C(value) => note_symbols(value.into(), &mut needed),
+        }
+        needed
+    }
+}
+
 impl Raiser<'_> {
     /// An integer variable that holds the same value throughout.
     pub(super) fn param_var(&mut self, symbol: &Symbol) -> Poly {
@@ -84,20 +98,36 @@ impl Raiser<'_> {
         symbol
     }
 
+    /// Each after those that it needs: a loop's step is sighted in the body, after the count that divides by it.
+    fn sightings_in_order(&mut self) -> Vec<Sighting> {
+        let sightings = std::mem::take(&mut self.params.sightings);
+        let mut unseen: HashSet<Symbol> = sightings.iter().map(|sighting| sighting.symbol.clone()).collect();
+        let (mut ordered, mut waiting) = (Vec::new(), Vec::new());
+        for mut sighting in sightings {
+            if !matches!(&sighting.definition, Definition::C(value) if Effects::of(value, self.cx).may_trap) {
+                sighting.domain = Cond::TRUE;
+            }
+            waiting.push(sighting);
+            while let Some(at) = waiting.iter().position(|next| next.needs().iter().all(|need| !unseen.contains(need)))
+            {
+                unseen.remove(&waiting[at].symbol);
+                ordered.push(waiting.remove(at));
+            }
+        }
+        // Whether these are computed at all depends on their own values.
+        waiting.iter().for_each(|circular| self.give_up_hoisting(circular.source.as_ref(), None));
+        ordered.extend(waiting);
+        ordered
+    }
+
     /// Keeps the parameters that the model uses, and gives up on those that can't be computed once and early.
     pub(super) fn settle_params(&mut self) {
-        let mut sightings = std::mem::take(&mut self.params.sightings);
+        let mut sightings = self.sightings_in_order();
         let mut used = self.used_symbols();
         // A parameter's definition and its domain hold only those sighted before it.
         for sighting in sightings.iter().rev() {
             if used.contains(&sighting.symbol) {
-                let mut note = |value: &Poly| note_vars(value, &mut used);
-                sighting.domain.for_each_poly(&mut note);
-                match &sighting.definition {
-                    Definition::Poly(value) => note(value),
-                    Definition::Quotient(dividend, divisor) => [dividend, divisor].into_iter().for_each(note),
-                    Definition::C(value) => note_symbols(value.into(), &mut used),
-                }
+                used.extend(sighting.needs());
             }
         }
         sightings.retain(|sighting| used.contains(&sighting.symbol));

@@ -4,13 +4,15 @@ use crate::kernel::{Kernel, Types};
 use crate::toolchain::{Toolchain, filter};
 use hlo_pp::driver::Options;
 use std::io;
-use std::time::{Duration, Instant};
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::Command;
 use tempfile::TempDir;
 
 const HARNESS: &str = include_str!("harness.c");
 /// The harness's first scenarios have separate arrays and ordinary sizes.
 const ORDINARY_SCENARIOS: usize = 2;
-const SLOWEST_FILTER: Duration = Duration::from_secs(20);
+const SIGXCPU: i32 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
@@ -25,7 +27,7 @@ pub enum Fault {
 #[derive(Clone)]
 pub enum Verdict {
     /// With the name of the diagnostic's code.
-    Refused(&'static str),
+    Refused(String),
     /// The untransformed twin itself was undefined, so the nest shows nothing.
     Undefined,
     /// With the first scenario in which the run-time check failed, if it did.
@@ -45,42 +47,51 @@ pub struct Batch {
     /// The harness, preprocessed. Kernels use no macro, so they are just appended.
     prelude: String,
     folder: TempDir,
+    /// The CPU seconds that one nest may take to filter.
+    patience: u32,
 }
 
 impl Batch {
-    pub fn new(toolchain: Toolchain, types: Types) -> io::Result<Batch> {
+    pub fn new(toolchain: Toolchain, types: Types, patience: u32) -> io::Result<Batch> {
         let (folder, [a, b, c]) = (tempfile::tempdir()?, types.0);
         let (source, typedefs) =
             (folder.path().join("batch.c"), format!("typedef {a} TA;\ntypedef {b} TB;\ntypedef {c} TC;\n"));
         std::fs::write(&source, typedefs.clone() + HARNESS)?;
-        Ok(Batch { toolchain, typedefs, prelude: toolchain.preprocess(&source, &[])?, folder })
+        Ok(Batch { toolchain, typedefs, prelude: toolchain.preprocess(&source, &[])?, folder, patience })
     }
 
     pub fn judge(&self, kernels: &[Kernel]) -> io::Result<Vec<Verdict>> {
-        let early: Vec<Option<Verdict>> = kernels.iter().map(|kernel| self.early_verdict(kernel)).collect();
+        let early = kernels.iter().map(|kernel| self.early_verdict(kernel)).collect::<io::Result<Vec<_>>>()?;
         let applied: Vec<&Kernel> =
             kernels.iter().zip(&early).filter(|(_, early)| early.is_none()).map(|(kernel, _)| kernel).collect();
         let mut run = self.run(&applied)?.into_iter();
         Ok(early.into_iter().filter_map(|early| early.or_else(|| run.next())).collect())
     }
 
-    /// The verdict, if filtering alone settles it.
-    fn early_verdict(&self, kernel: &Kernel) -> Option<Verdict> {
-        let started = Instant::now();
-        let filtered = match filter(&(self.prelude.clone() + &kernel.alone()), &Options::default()) {
-            Ok(filtered) => filtered,
-            Err(message) => return Some(Verdict::Failed(Fault::InternalError, message)),
-        };
-        match (filtered.refusal(), kernel.is_legal) {
-            _ if started.elapsed() > SLOWEST_FILTER => {
-                Some(Verdict::Failed(Fault::TooSlow, format!("{:?}", started.elapsed())))
+    /// The verdict, if filtering alone settles it. The filter runs in a process of its own, since it may hang or abort.
+    fn early_verdict(&self, kernel: &Kernel) -> io::Result<Option<Verdict>> {
+        let path = self.folder.path().join("alone.i");
+        std::fs::write(&path, self.prelude.clone() + &kernel.alone())?;
+        // A test's executable isn't the campaign's command.
+        let answer = if cfg!(test) {
+            probe(&path)?
+        } else {
+            let mut command = Command::new("sh");
+            command.args(["-c", r#"ulimit -c 0; ulimit -S -t "$0"; exec "$@""#, &self.patience.to_string()]);
+            let output = command.arg(std::env::current_exe()?).arg("--probe").arg(&path).output()?;
+            match output.status.signal() {
+                None if output.status.success() => String::from_utf8_lossy(&output.stdout).into(),
+                Some(SIGXCPU) => return Ok(Some(Verdict::Failed(Fault::TooSlow, format!("over {} s", self.patience)))),
+                _ => format!("internal-error {}", output.status),
             }
-            (Some(refusal), Some(true)) => Some(Verdict::Failed(Fault::FalseRefusal, refusal.message.clone())),
-            (Some(refusal), _) => Some(Verdict::Refused(refusal.code.name())),
-            (None, _) if filtered.changed_regions == 0 => Some(Verdict::Refused("unchanged")),
+        };
+        Ok(match (answer.split_once(' '), kernel.is_legal) {
+            (Some(("internal-error", message)), _) => Some(Verdict::Failed(Fault::InternalError, message.into())),
+            (Some((_, message)), Some(true)) => Some(Verdict::Failed(Fault::FalseRefusal, message.into())),
+            (Some((code, _)), _) => Some(Verdict::Refused(code.into())),
             (None, Some(false)) => Some(Verdict::Failed(Fault::IllegalAccepted, "a dependence is reversed".into())),
             (None, _) => None,
-        }
+        })
     }
 
     fn run(&self, kernels: &[&Kernel]) -> io::Result<Vec<Verdict>> {
@@ -175,4 +186,16 @@ fn program(kernels: &[&Kernel]) -> String {
     let functions = kernels.iter().enumerate().map(|(index, kernel)| kernel.with_twin(index));
     let rows: String = kernels.iter().enumerate().map(|(index, kernel)| kernel.table_row(index)).collect();
     functions.chain([format!("const struct kernel kernels[] = {{\n{rows}{{0}}}};\n")]).collect()
+}
+
+/// Nothing if the file's pragma is applied; otherwise a code and its message.
+pub fn probe(path: &Path) -> io::Result<String> {
+    Ok(match filter(&std::fs::read_to_string(path)?, &Options::default()) {
+        Err(message) => format!("internal-error {message}"),
+        Ok(filtered) => match filtered.refusal() {
+            Some(refusal) => format!("{} {}", refusal.code.name(), refusal.message),
+            None if filtered.changed_regions == 0 => "unchanged the code is as it was".into(),
+            None => String::new(),
+        },
+    })
 }

@@ -53,10 +53,15 @@ struct Campaign {
     /// Where failing cases are written.
     #[arg(long, default_value = "target/campaign")]
     out: PathBuf,
+    /// How many of a round's failures are cut down; the others are saved as they are.
+    #[arg(long, default_value_t = 3)]
+    reductions: usize,
+    /// A nest that takes more CPU seconds than this to filter is a fault.
+    #[arg(long, default_value_t = 20)]
+    patience: u32,
+    #[arg(long, hide = true)]
+    probe: Option<PathBuf>,
 }
-
-/// Further failures of a round are counted and saved, but not cut down.
-const MOST_REDUCTIONS: usize = 3;
 
 #[derive(Default)]
 struct Tally {
@@ -67,7 +72,7 @@ struct Tally {
     enumerated: usize,
     undefined: usize,
     by_clause: BTreeMap<String, usize>,
-    refusals: BTreeMap<&'static str, usize>,
+    refusals: BTreeMap<String, usize>,
     faults: BTreeMap<Fault, usize>,
 }
 
@@ -125,13 +130,13 @@ impl Campaign {
         let dice = Dice::new(seed);
         let types = nests::types(&dice);
         let kernels: Vec<Kernel> = (0..self.nests).map(|_| self.kernel(&dice, types)).collect();
-        let batch = Batch::new(toolchain, types)?;
+        let batch = Batch::new(toolchain, types, self.patience)?;
         let mut failures = 0;
         for (index, (verdict, kernel)) in batch.judge(&kernels)?.into_iter().zip(kernels).enumerate() {
             tally.nests += 1;
             tally.enumerated += usize::from(kernel.is_legal.is_some());
-            let topic = if let Verdict::Refused(code) = verdict {
-                Some(code)
+            let topic = if let Verdict::Refused(code) = &verdict {
+                Some(&**code)
             } else {
                 verdict.fell_back_on_ordinary_call().then_some("fallback")
             };
@@ -148,13 +153,13 @@ impl Campaign {
                 }
                 Verdict::Failed(fault, message) => {
                     failures += 1;
-                    let (kernel, message) = if failures <= MOST_REDUCTIONS {
+                    let (kernel, message) = if failures <= self.reductions {
                         batch.reduce(kernel, fault, message)?
                     } else {
                         (kernel, message)
                     };
                     self.report(tally, fault, &format!("{seed}-{index}.c"), &batch.case(&kernel), &message)?;
-                    println!("{}", if failures <= MOST_REDUCTIONS { kernel.alone() } else { kernel.clauses.join(" ") });
+                    println!("{}", if failures <= self.reductions { kernel.alone() } else { kernel.clauses.join(" ") });
                 }
             }
         }
@@ -197,15 +202,24 @@ impl Campaign {
         Ok(())
     }
 
-    /// On a stack as deep as the filter's own command gives it.
     fn finish(self) -> io::Result<Tally> {
-        let thread = std::thread::Builder::new().stack_size(256 << 20).spawn(move || self.run())?;
-        thread.join().map_err(|_| io::Error::other("the campaign panicked"))?.inspect(Tally::print)
+        on_deep_stack(move || self.run()).inspect(Tally::print)
     }
 }
 
+/// As deep as the filter's own command gives it.
+fn on_deep_stack<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
+    let thread = std::thread::Builder::new().stack_size(256 << 20).spawn(work)?;
+    thread.join().map_err(|_| io::Error::other("the campaign panicked"))?
+}
+
 fn main() -> io::Result<ExitCode> {
-    Ok(if Campaign::parse().finish()?.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let campaign = Campaign::parse();
+    if let Some(path) = campaign.probe {
+        print!("{}", on_deep_stack(move || batch::probe(&path))?);
+        return Ok(ExitCode::SUCCESS);
+    }
+    Ok(if campaign.finish()?.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 #[test]
