@@ -38,6 +38,8 @@ struct Layout {
     /// The depth of the innermost loop that moves along it.
     depth: usize,
     block: Option<Block>,
+    /// That loop always starts at the span's origin, so its blocks can be panels.
+    is_aligned: bool,
 }
 
 impl<'g> Generator<'g> {
@@ -194,7 +196,12 @@ impl<'g> Generator<'g> {
             } else {
                 moving.last().map_or(0, |(depth, _)| *depth)
             };
-            Some(Layout { var: Var::iterator(&format!("{}_at", first.name())), span, depth, block })
+            let starts_late = |part: &Cond| {
+                let is_start = |value: &Poly| moving.iter().any(|(_, (var, _))| value.slope(var).is_none_or(|slope| slope > 0));
+                part.any_poly(is_start) && part.vars().iter().filter(|var| !frame.is_fixed(var)).count() > 1
+            };
+            let is_aligned = !Set::of(&whens[0]).given(&frame.context).conjuncts().iter().any(starts_late);
+            Some(Layout { var: Var::iterator(&format!("{}_at", first.name())), span, depth, block, is_aligned })
         };
         let Some(layouts) = axes.iter().map(layout).collect::<Option<Vec<_>>>() else {
             return refusal("has no bounds in this loop");
@@ -215,11 +222,15 @@ impl<'g> Generator<'g> {
         let needs_flags = !written.is_subset(&touched(&|access| access.writes && access.certain));
 
         let element = TypeName::of_value(&first.place.map(&|_| Poly::zero()).to_c());
-        let lengths = arranged(
+        let mut lengths = arranged(
             &layouts,
             |layout, _| layout.span.length.clone(),
             |length, width| (length.ceil(width), width.into()),
         );
+        // Long rows that are a power of two apart would all fall into a few sets of the cache.
+        if let [_, .., row] = &mut lengths[..] && row.as_constant().is_some_and(|length| length >= 64 && length % 32 == 0) {
+            *row = &*row + 8;
+        }
         let buffer = self.buffer(
             &format!("{}_packed", first.name()),
             purpose.to_owned(),
@@ -299,7 +310,7 @@ fn arranged(
     for (at, layout) in layouts.iter().enumerate() {
         let (whole, last) = (value(layout, at), |block: Block| (usize::MAX, 1 + u8::from(block.is_vector)));
         match layout.block.filter(|_| Some(layout.depth) != deepest) {
-            Some(block) if layout.span.length.as_constant().is_some_and(|length| length <= block.width.into()) => {
+            Some(block) if !layout.is_aligned || layout.span.length.as_constant().is_some_and(|length| length <= block.width.into()) => {
                 dimensions.push((last(block), whole))
             }
             Some(block) => {

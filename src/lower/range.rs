@@ -64,7 +64,7 @@ impl Range {
                 let own = pieces.iter().filter_map(|piece| tightest(piece[side].clone(), side)).unique();
                 let loosest = tightest(own, 1 - side)?;
                 let holds = if side == 0 { loosest.le(var) } else { loosest.ge(var) };
-                if known.is_empty() || !context.and(&hull).implies(&holds) {
+                if known.is_empty() || (pieces.len() == 2 && !context.and(&hull).implies(&holds)) {
                     known.push(loosest);
                 }
             }
