@@ -1,12 +1,13 @@
 //! One loop of the schedule as C loops: whole blocks first, then narrower ones, with guarded ends only where needed.
 
 use super::frame::Frame;
-use super::placed::Placed;
+use super::placed::{Placed, Site};
 use super::range::{Range, bounds_of, tightest};
 use super::vector::Lanes;
 use super::{Generator, Lowered, Refusal, only_if};
 use crate::algebra::{Atom, Cond, Poly, Var};
 use crate::isl::Set;
+use crate::nest::Step;
 use crate::pragma::{Factor, Shape};
 use crate::schedule::{Block, Level};
 use crate::sema::Context;
@@ -102,6 +103,11 @@ impl<'g> Generator<'g> {
         }
         let has_lanes = !frame.lanes().is_empty() || level.marks.block.is_some_and(|block| block.is_vector);
         let is_alone = plan.len() == 1 && level.marks.promotes.is_empty() && !has_lanes;
+        if let Some((head, declaration)) = aligning_head(subject, &plan, frame) {
+            code.push(declaration);
+            plan.insert(0, head);
+        }
+        let is_alone = plan.len() == 1 && level.marks.promotes.is_empty() && frame.lanes().is_empty();
         code.extend((!is_alone).then(|| declare(var, &range.first)));
         for stretch in &plan {
             code.extend(self.stretch(subject, stretch, is_alone.then(|| declare(var, &range.first)), frame)?);
@@ -226,6 +232,31 @@ fn take_invariant_predicate(leaves: &mut [Placed], frame: &Frame) -> Option<Expr
     let test = leaves[0].fill(&first.test, &|place| frame.element(place));
     leaves.iter_mut().for_each(|leaf| drop(leaf.predicates.remove(0)));
     Some(if runs.is_true() { test } else { c::and(runs.to_c(), test) })
+}
+
+/// A long vector loop first takes single iterations until its first store is aligned, so that none straddles cache lines.
+fn aligning_head(subject: &Subject, plan: &[Stretch], frame: &Frame) -> Option<(Stretch, Stmt)> {
+    const LONG: i128 = 256;
+    let Subject { leaves, var, level, range } = *subject;
+    let is_innermost = leaves.iter().all(|leaf| leaf.loops.len() == frame.depth() + 1);
+    let is_plain = plan[0].is_main && plan[0].known.is_true() && level.marks.parallel.is_none() && level.marks.unrolls.is_empty();
+    (is_innermost && is_plain && range.step == 1 && level.marks.block?.is_vector && !frame.is_fringe).then_some(())?;
+    // Blocks must stay where the panels of a packed buffer are.
+    let sites = || leaves.iter().flat_map(|leaf| leaf.accesses.iter().map(move |site| (leaf, site)));
+    sites().all(|(_, site)| site.original.is_some() || !site.access.place.mentions(var)).then_some(())?;
+    let is_long = (&range.last - &range.first).ge(LONG - 1);
+    let inside = frame.context.and(&(&range.inside & frame.lane_bounds()));
+    let (_, store) = sites().find(|(leaf, Site { access, .. })| {
+        let is_consecutive = matches!(access.place.path.last(), Some(Step::Index(index)) if index.slope(var) == Some(1));
+        access.writes && access.certain && access.domain.is_true() && access.place.is_printable() && is_consecutive && inside.implies(&leaf.active)
+    })?;
+    let size = store.access.ty.size().filter(|size| *size >= 4 && frame.context.allows(&is_long))? as i64;
+    let first = store.access.place.map(&|index| index.map_vars(&|other| frame.is_lane(other).then(Poly::zero)).substitute(var, &range.first));
+    let bytes = c::bit_and(c::neg(c::cast(IntType::size(), first.address_to_c())), c::int(i64::from(Target::current().vector_bytes.unwrap_or(32)) - 1));
+    let count = Var::fixed(&format!("{}_unaligned", level.name()));
+    let value = c::conditional((&plan[0].last - &range.first).ge(LONG - 1).to_c(), c::div(bytes, c::int(size)), c::int(0));
+    let head = Stretch { width: 1, last: &range.first + &count - 1, known: Cond::TRUE, is_fringe: true, is_main: false, is_aligned: false };
+    Some((head, c::declare(&IntType::wide().into(), count.symbol(), Some(value))))
 }
 
 fn plan(subject: &Subject, frame: &Frame) -> Vec<Stretch> {

@@ -6,7 +6,7 @@ KERNEL void adi(int steps, int n, double u[RESTRICT n][n], double v[RESTRICT n][
 {
     double ry = (double)n * n / steps, rx = 2 * ry;
     double side_x = -rx / 2, centre_x = 1 + rx, side_y = -ry / 2, centre_y = 1 + ry;
-#pragma hlo vectorize(i: 2 * LANES64)
+#pragma hlo unroll_and_jam(i: 8)
     for (int t = 0; t < steps; t++) {
         for (int i = 1; i < n - 1; i++) {
             v[0][i] = 1;

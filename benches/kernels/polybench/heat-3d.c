@@ -8,8 +8,8 @@
 
 KERNEL void heat_3d(int steps, int n, double A[RESTRICT n][n][n], double B[RESTRICT n][n][n])
 {
-#pragma hlo schedule("S0[t,i,j,k] -> [2*t, 2*t+i, 2*t+j, k]; S1[t,i,j,k] -> [2*t+1, 2*t+1+i, 2*t+1+j, k]") \
-    tile(c0: 16, c1: 8, c2: 12) vectorize(c3: 2 * LANES64)
+#pragma hlo schedule("S0[t,i,j,k] -> [t, 2*t+i, 2*t+j, k]; S1[t,i,j,k] -> [t, 2*t+i+1, 2*t+j+1, k]") \
+    tile(c0: 4, c1: 2, c2: 12) distribute(c3) vectorize(c3: 2 * LANES64)
     for (int t = 0; t < steps; t++) {
         for (int i = 1; i < n - 1; i++)
             for (int j = 1; j < n - 1; j++)
