@@ -3,6 +3,7 @@
 use super::ffi::*;
 use super::session::{cached, context, dimension_of, give_up, id_of};
 use crate::algebra::{Atom, Cond, Monomial, Poly};
+use itertools::{Either, Itertools};
 use std::ffi::{c_int, c_long, c_uint};
 
 fn to_val(value: i128) -> Raw {
@@ -31,23 +32,55 @@ fn space_of(dimensions: &[&Monomial]) -> Raw {
     })
 }
 
-fn to_pw_aff(value: &Poly) -> PwAff {
-    let is_dimension = |monomial: &Monomial| monomial.len() > 1 || matches!(monomial[..], [Atom::Var(_)]);
-    let (dimensions, coefficients): (Vec<_>, Vec<_>) =
-        value.terms().filter(|(monomial, _)| is_dimension(monomial)).unzip();
+fn is_dimension(monomial: &Monomial) -> bool {
+    monomial.len() > 1 || matches!(monomial[..], [Atom::Var(_)])
+}
+
+fn dimensions_of(value: &Poly) -> impl Iterator<Item = &Monomial> {
+    value.terms().map(|(monomial, _)| monomial).filter(|monomial| is_dimension(monomial))
+}
+
+/// The terms of `value` that are dimensions of the space, and its constant.
+fn linear_part(value: &Poly, space: &Space, dimensions: &[&Monomial]) -> Raw {
     debug_assert!(value.is_affine(), "{value:?} is not affine");
-    unsafe {
-        let mut linear = isl_aff_set_constant_val(
-            isl_aff_zero_on_domain_space(space_of(&dimensions)),
-            to_val(value.constant_term()),
-        );
-        for (at, coefficient) in (0..).zip(coefficients) {
-            linear = isl_aff_set_coefficient_val(linear, PARAM, at, to_val(coefficient));
-        }
-        let compound = value.terms().filter(|(monomial, _)| monomial.len() == 1 && !is_dimension(monomial));
-        compound.fold(PwAff::own(isl_pw_aff_from_aff(linear)), |sum, (monomial, k)| {
-            PwAff::own(isl_pw_aff_add(sum.copy(), isl_pw_aff_scale_val(atom_to_pw_aff(&monomial[0]).copy(), to_val(k))))
+    let constant =
+        unsafe { isl_aff_set_constant_val(isl_aff_zero_on_domain_space(space.copy()), to_val(value.constant_term())) };
+    let terms =
+        value.terms().filter_map(|(monomial, k)| Some((dimensions.iter().position(|own| *own == monomial)?, k)));
+    terms.fold(constant, |sum, (at, k)| unsafe { isl_aff_set_coefficient_val(sum, PARAM, at as c_int, to_val(k)) })
+}
+
+fn to_pw_aff(value: &Poly) -> PwAff {
+    let dimensions = dimensions_of(value).collect_vec();
+    let linear =
+        PwAff::own(unsafe { isl_pw_aff_from_aff(linear_part(value, &Space::own(space_of(&dimensions)), &dimensions)) });
+    let compound = value.terms().filter(|(monomial, _)| monomial.len() == 1 && !is_dimension(monomial));
+    compound.fold(linear, |sum, (monomial, k)| {
+        PwAff::own(unsafe {
+            isl_pw_aff_add(sum.copy(), isl_pw_aff_scale_val(atom_to_pw_aff(&monomial[0]).copy(), to_val(k)))
         })
+    })
+}
+
+/// Linear constraints go into one space at once, which is far quicker than intersecting a set for each.
+fn conjunction(parts: &[Cond]) -> Raw {
+    let is_linear = |value: &Poly| value.terms().all(|(monomial, _)| monomial.is_empty() || is_dimension(monomial));
+    let (linear, others): (Vec<_>, Vec<_>) = parts.iter().partition_map(|part| match part {
+        Cond::NonNegative(value) if is_linear(value) => Either::Left((value, false)),
+        Cond::Zero(value) if is_linear(value) => Either::Left((value, true)),
+        _ => Either::Right(part),
+    });
+    let dimensions = linear.iter().flat_map(|(value, _)| dimensions_of(value)).sorted().dedup().collect_vec();
+    let space = Space::own(space_of(&dimensions));
+    unsafe {
+        let convex = linear.into_iter().fold(isl_basic_set_universe(space.copy()), |set, (value, is_equality)| {
+            let value = linear_part(value, &space, &dimensions);
+            isl_basic_set_add_constraint(
+                set,
+                if is_equality { isl_equality_from_aff(value) } else { isl_inequality_from_aff(value) },
+            )
+        });
+        others.into_iter().fold(isl_set_from_basic_set(convex), |set, part| isl_set_intersect(set, to_set(part).copy()))
     }
 }
 
@@ -71,19 +104,15 @@ fn atom_to_pw_aff(atom: &Atom) -> PwAff {
 }
 
 pub fn to_set(condition: &Cond) -> RawSet {
-    let fold = |parts: &[Cond],
-                neutral: unsafe extern "C" fn(Raw) -> Raw,
-                join: unsafe extern "C" fn(Raw, Raw) -> Raw| unsafe {
-        let joined = parts.iter().map(to_set).reduce(|a, b| RawSet::own(join(a.copy(), b.copy())));
-        joined.map_or_else(|| neutral(space_of(&[])), |set| set.copy())
-    };
     cached(condition, || unsafe {
         RawSet::own(match condition {
             Cond::NonNegative(value) => isl_pw_aff_nonneg_set(to_pw_aff(value).copy()),
             Cond::Zero(value) => isl_pw_aff_zero_set(to_pw_aff(value).copy()),
             Cond::NonZero(value) => isl_pw_aff_non_zero_set(to_pw_aff(value).copy()),
-            Cond::All(parts) => fold(parts, isl_set_universe, isl_set_intersect),
-            Cond::Any(parts) => fold(parts, isl_set_empty, isl_set_union),
+            Cond::All(parts) => conjunction(parts),
+            Cond::Any(parts) => {
+                parts.iter().fold(isl_set_empty(space_of(&[])), |set, part| isl_set_union(set, to_set(part).copy()))
+            }
         })
     })
 }

@@ -54,7 +54,11 @@ unsafe extern "C" {
     pub fn isl_pw_aff_non_zero_set(value: Raw) -> Raw;
     pub fn isl_pw_aff_foreach_piece(value: Raw, visit: extern "C" fn(Raw, Raw, Raw) -> c_int, user: Raw) -> c_int;
 
-    pub fn isl_set_universe(space: Raw) -> Raw;
+    pub fn isl_basic_set_universe(space: Raw) -> Raw;
+    pub fn isl_basic_set_add_constraint(set: Raw, constraint: Raw) -> Raw;
+    pub fn isl_inequality_from_aff(aff: Raw) -> Raw;
+    pub fn isl_equality_from_aff(aff: Raw) -> Raw;
+
     pub fn isl_set_empty(space: Raw) -> Raw;
     pub fn isl_set_intersect(a: Raw, b: Raw) -> Raw;
     pub fn isl_set_union(a: Raw, b: Raw) -> Raw;

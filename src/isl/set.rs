@@ -84,7 +84,7 @@ impl Set {
     }
 
     pub fn implies(&self, condition: &Cond) -> bool {
-        condition.conjuncts().iter().all(|part| self.and(&!part).is_empty())
+        self.is_subset(&Set::of(condition))
     }
 
     pub fn allows(&self, condition: &Cond) -> bool {

@@ -239,7 +239,8 @@ fn aligning_head(subject: &Subject, plan: &[Stretch], frame: &Frame) -> Option<(
     const LONG: i128 = 256;
     let Subject { leaves, var, level, range } = *subject;
     let is_innermost = leaves.iter().all(|leaf| leaf.loops.len() == frame.depth() + 1);
-    let is_plain = plan[0].is_main && plan[0].known.is_true() && level.marks.parallel.is_none() && level.marks.unrolls.is_empty();
+    let is_plain =
+        plan[0].is_main && plan[0].known.is_true() && level.marks.parallel.is_none() && level.marks.unrolls.is_empty();
     (is_innermost && is_plain && range.step == 1 && level.marks.block?.is_vector && !frame.is_fringe).then_some(())?;
     // Blocks must stay where the panels of a packed buffer are.
     let sites = || leaves.iter().flat_map(|leaf| leaf.accesses.iter().map(move |site| (leaf, site)));
@@ -247,15 +248,36 @@ fn aligning_head(subject: &Subject, plan: &[Stretch], frame: &Frame) -> Option<(
     let is_long = (&range.last - &range.first).ge(LONG - 1);
     let inside = frame.context.and(&(&range.inside & frame.lane_bounds()));
     let (_, store) = sites().find(|(leaf, Site { access, .. })| {
-        let is_consecutive = matches!(access.place.path.last(), Some(Step::Index(index)) if index.slope(var) == Some(1));
-        access.writes && access.certain && access.domain.is_true() && access.place.is_printable() && is_consecutive && inside.implies(&leaf.active)
+        let is_consecutive =
+            matches!(access.place.path.last(), Some(Step::Index(index)) if index.slope(var) == Some(1));
+        access.writes
+            && access.certain
+            && access.domain.is_true()
+            && access.place.is_printable()
+            && is_consecutive
+            && inside.implies(&leaf.active)
     })?;
     let size = store.access.ty.size().filter(|size| *size >= 4 && frame.context.allows(&is_long))? as i64;
-    let first = store.access.place.map(&|index| index.map_vars(&|other| frame.is_lane(other).then(Poly::zero)).substitute(var, &range.first));
-    let bytes = c::bit_and(c::neg(c::cast(IntType::size(), first.address_to_c())), c::int(i64::from(Target::current().vector_bytes.unwrap_or(32)) - 1));
+    let first = store
+        .access
+        .place
+        .map(&|index| index.map_vars(&|other| frame.is_lane(other).then(Poly::zero)).substitute(var, &range.first));
+    let bytes = c::bit_and(
+        c::neg(c::cast(IntType::size(), first.address_to_c())),
+        c::int(i64::from(Target::current().vector_bytes.unwrap_or(32)) - 1),
+    );
     let count = Var::fixed(&format!("{}_unaligned", level.name()));
-    let value = c::conditional((&plan[0].last - &range.first).ge(LONG - 1).to_c(), c::div(bytes, c::int(size)), c::int(0));
-    let head = Stretch { width: 1, last: &range.first + &count - 1, known: Cond::TRUE, is_fringe: true, is_main: false, is_aligned: false };
+    let value =
+        c::conditional((&plan[0].last - &range.first).ge(LONG - 1).to_c(), c::div(bytes, c::int(size)), c::int(0));
+    let head = Stretch {
+        width: 1,
+        last: &range.first + &count - 1,
+        known: Cond::TRUE,
+        is_fringe: true,
+        is_main: false,
+        is_aligned: false,
+        ..plan[0]
+    };
     Some((head, c::declare(&IntType::wide().into(), count.symbol(), Some(value))))
 }
 

@@ -197,7 +197,8 @@ impl<'g> Generator<'g> {
                 moving.last().map_or(0, |(depth, _)| *depth)
             };
             let starts_late = |part: &Cond| {
-                let is_start = |value: &Poly| moving.iter().any(|(_, (var, _))| value.slope(var).is_none_or(|slope| slope > 0));
+                let is_start =
+                    |value: &Poly| moving.iter().any(|(_, (var, _))| value.slope(var).is_none_or(|slope| slope > 0));
                 part.any_poly(is_start) && part.vars().iter().filter(|var| !frame.is_fixed(var)).count() > 1
             };
             let is_aligned = !Set::of(&whens[0]).given(&frame.context).conjuncts().iter().any(starts_late);
@@ -228,7 +229,9 @@ impl<'g> Generator<'g> {
             |length, width| (length.ceil(width), width.into()),
         );
         // Long rows that are a power of two apart would all fall into a few sets of the cache.
-        if let [_, .., row] = &mut lengths[..] && row.as_constant().is_some_and(|length| length >= 64 && length % 32 == 0) {
+        if let [_, .., row] = &mut lengths[..]
+            && row.as_constant().is_some_and(|length| length >= 64 && length % 32 == 0)
+        {
             *row = &*row + 8;
         }
         let buffer = self.buffer(
@@ -310,7 +313,10 @@ fn arranged(
     for (at, layout) in layouts.iter().enumerate() {
         let (whole, last) = (value(layout, at), |block: Block| (usize::MAX, 1 + u8::from(block.is_vector)));
         match layout.block.filter(|_| Some(layout.depth) != deepest) {
-            Some(block) if !layout.is_aligned || layout.span.length.as_constant().is_some_and(|length| length <= block.width.into()) => {
+            Some(block)
+                if !layout.is_aligned
+                    || layout.span.length.as_constant().is_some_and(|length| length <= block.width.into()) =>
+            {
                 dimensions.push((last(block), whole))
             }
             Some(block) => {

@@ -201,8 +201,8 @@ impl Comparison<'_> {
             .map(|(a, b)| Strided { stride: a.stride.clone(), subscript: b.subscript.twin() - &a.subscript })
             .collect_vec();
         // A part with no bounds could spill into any other.
-        let pairs = Set::of(&(self.domains[0] & self.domains[1].twin()));
-        let is_open = |part: &Strided| part.subscript.any_var(Var::is_unknown) && !pairs.bounds(&part.subscript);
+        let pairs = || Set::of(&(self.domains[0] & self.domains[1].twin()));
+        let is_open = |part: &Strided| part.subscript.any_var(Var::is_unknown) && !pairs().bounds(&part.subscript);
         if differences[..if differences.len() == 2 { 1 } else { differences.len() }].iter().any(is_open) {
             return;
         }
