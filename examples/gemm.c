@@ -8,7 +8,7 @@
 
 void gemm(int n, int m, int p, double *C, const double *A, const double *B)
 {
-#pragma hlo tile(i: 120, j: 8, k: 256) interchange(k_tile, i_tile, j_tile) \
+#pragma hlo tile(j: 128, k: 256) interchange(k_tile, j_tile, i) \
     unroll_and_jam(i: 6) vectorize(j: 8) promote pack(B: j_tile)
     for (int i = 0; i < n; i++)
         for (int j = 0; j < m; j++)

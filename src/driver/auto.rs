@@ -7,7 +7,6 @@ use crate::auto::{self, Plan, Subject};
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::isl::within_budget;
 use crate::pragma::{Clause, ClauseKind, Edit, Shape};
-use crate::sema::liveness;
 use crate::syntax::build as c;
 use crate::syntax::*;
 use itertools::Itertools;
@@ -93,9 +92,7 @@ impl Work<'_> {
     pub fn plans(&self, stmt: &Stmt, wanted: usize) -> Result<Vec<Plan>, Skip> {
         super::stages::require_single_entry(stmt, self.function)?;
         let cx = self.options.context(self.unit, self.function, self.requests.promises_over(stmt.span));
-        let is_live = |variable: &Symbol| {
-            variable.span.is_none() || liveness::is_live_after(stmt, variable, &self.function.body, false)
-        };
+        let is_live = self.liveness_after(std::slice::from_ref(stmt));
         let bare = Stmt { pragmas: Vec::new(), ..stmt.clone() };
         let subject = Subject { stmt: &bare, is_live: &is_live, cx: &cx, machine: &self.options.machine };
         within_budget(|| auto::plans(&subject, wanted)).unwrap_or_else(|_| {

@@ -6,13 +6,14 @@ use super::stages::{Work, covering, require_single_entry, with_shared_statics};
 use super::verdict::{Attempt, Verdict};
 use crate::diagnostics::Skip;
 use crate::pragma::{ClauseKind, Edit, Named};
-use crate::sema::flow;
+use crate::sema::{flow, liveness};
 use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::*;
 use itertools::Itertools;
+use std::cell::LazyCell;
 
-impl Work<'_> {
+impl<'w> Work<'w> {
     pub fn modelled(&mut self, code: &mut Stmt, run: &[Request]) -> Result<(), Skip> {
         // Loops that are fused, or given one schedule, share one model.
         let joins = |request: &&Request| {
@@ -129,18 +130,12 @@ impl Work<'_> {
             std::mem::take(&mut nest.pragmas).into_iter().filter(|pragma| !pragma.ours).partition(flow::marks_loop);
         nest.pragmas = directives;
         let (mut verdict, mut blamed) = (None, first_edit);
-        let (function, requests, defines) = (self.function, self.requests, &self.options.defines);
+        let (requests, defines) = (self.requests, &self.options.defines);
         let studies = self.options.studies.as_ref();
-        let is_rebuilt = !self.applied.is_empty() && !self.is_as_written(stmt);
+        let is_live = self.liveness_after(if is_gathered(stmt) { stmt.items() } else { std::slice::from_ref(stmt) });
         let outcome = self.in_context(span, |cx| {
             with_shared_statics(&mut nest, |nest| {
                 let items = if is_gathered(nest) { nest.items().to_vec() } else { vec![nest.clone()] };
-                let last = &items[items.len() - 1];
-                let is_live = |variable: &Symbol| {
-                    is_rebuilt
-                        || variable.span.is_none()
-                        || crate::sema::liveness::is_live_after(last, variable, &function.body, false)
-                };
                 let attempt = Attempt { items: &items, run, requests, defines, is_live: &is_live, cx };
                 let done = attempt.verdict();
                 studies.inspect(|studies| attempt.record(done.as_ref().err(), studies));
@@ -165,16 +160,17 @@ impl Work<'_> {
         Ok(later.into_iter().map(|at| run[at].clone()).collect())
     }
 
-    /// Whether what is live after the user's own loop is also all that is live after this one.
-    fn is_as_written(&self, stmt: &Stmt) -> bool {
-        let is_untouched = |request: &Request| {
-            matches!(request.clause.kind, ClauseKind::Schedule(_))
-                && stmt.as_loop().is_some_and(|looped| looped.naming == Naming::Iterator)
-                && !request.scope.is_none()
-        };
-        self.applied.iter().all(is_untouched)
-            || Node::from(&self.function.body)
-                .any_stmt(|own| own.span == stmt.span && own == stmt && self.applied.iter().all(Request::acts_on_loops))
+    /// Whether a variable may be read after these statements.
+    /// The user's function can say no only of its own variables, and only if the nest still ends where its loop did.
+    pub fn liveness_after(&self, items: &[Stmt]) -> impl Fn(&Symbol) -> bool + use<'w> {
+        let (function, last) = (self.function, items[items.len() - 1].clone());
+        let is_as_written =
+            !self.is_rewritten && last.as_loop().is_some_and(|looped| looped.naming == Naming::Iterator);
+        let own = LazyCell::new(move || flow::declared_in(&function.body));
+        move |variable| {
+            let is_own = || function.parameters.contains(variable) || own.contains(variable);
+            !is_as_written || !is_own() || liveness::is_live_after(&last, variable, &function.body, false)
+        }
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Work<'w> {
     pub options: &'w Options,
     pub function: &'w Function,
     pub requests: &'w Requests,
+    /// An expression or restructuring clause has changed the code.
+    pub is_rewritten: bool,
     pub applied: Vec<Request>,
     pub remarks: Vec<Skip>,
 }
@@ -48,7 +50,7 @@ pub fn transform(
 
 impl<'w> Work<'w> {
     pub fn new(unit: &'w Unit, options: &'w Options, function: &'w Function, requests: &'w Requests) -> Work<'w> {
-        Work { unit, options, function, requests, applied: Vec::new(), remarks: Vec::new() }
+        Work { unit, options, function, requests, is_rewritten: false, applied: Vec::new(), remarks: Vec::new() }
     }
 
     /// Runs `apply` under the promises that cover `code`, and keeps its remarks if it succeeds.
@@ -107,6 +109,7 @@ impl<'w> Work<'w> {
             _ => unreachable!("only rewriting clauses come here"),
         })?;
         target.span = target.span.or(scope);
+        self.is_rewritten = true;
         Ok(())
     }
 }
