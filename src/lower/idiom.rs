@@ -1,7 +1,7 @@
 //! `idiom`: a loop that copies or fills consecutive elements becomes `memcpy`, `memmove` or `memset`.
 
-use super::band::Subject;
 use super::frame::Frame;
+use super::stretch::Subject;
 use super::{Generator, only_if};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::nest::{Aliasing, Place, Step, Transfer};

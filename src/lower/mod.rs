@@ -18,6 +18,7 @@ mod prefetch;
 mod promote;
 mod range;
 mod run;
+mod stretch;
 mod vector;
 
 use crate::algebra::Cond;

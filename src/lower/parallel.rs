@@ -3,10 +3,11 @@
 //! The directives name no variable. What is private is declared inside them, a reduction is folded in under `critical`,
 //! and so is `errno`, of which each thread has its own.
 
-use super::band::{Stretch, Subject, declare};
+use super::band::declare;
 use super::frame::Frame;
 use super::placed::Placed;
 use super::promote::Bracket;
+use super::stretch::{Stretch, Subject};
 use super::{Generator, Refusal};
 use crate::algebra::Poly;
 use crate::diagnostics::{Code, Diagnostic};

@@ -1,8 +1,8 @@
 //! `prefetch(A, 16)`: asks for what the iteration 16 ahead will touch of `A`, if there is such an iteration.
 
-use super::band::{Stretch, Subject};
 use super::frame::Frame;
 use super::placed::Placed;
+use super::stretch::{Stretch, Subject};
 use super::{Generator, only_if};
 use crate::algebra::{Poly, Var};
 use crate::diagnostics::{Code, Diagnostic};

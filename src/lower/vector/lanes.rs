@@ -2,7 +2,7 @@
 
 use super::sums::PackedSum;
 use crate::algebra::{Cond, Poly, Role, Var};
-use crate::lower::band::{Stretch, Subject};
+use crate::lower::stretch::{Stretch, Subject};
 use crate::sema::Context;
 use crate::source::{Compiler, Span, Target};
 use crate::syntax::build as c;
