@@ -33,6 +33,8 @@ struct Proposer<'p> {
     loops: Vec<Loop>,
     references: Vec<&'p Reference<'p>>,
     bytes: u32,
+    /// A statement from outside the innermost loop has been moved into it.
+    has_guests: bool,
 }
 
 /// Each proposal changes the band's own loop, and applies to all the statements in it.
@@ -85,6 +87,9 @@ impl Loop {
 
 impl<'p> Proposer<'p> {
     fn new(leaf: &'p Leaf, all: &'p [Leaf], band: &Band, profile: &'p Profile, machine: &'p Machine) -> Option<Self> {
+        let has_guests = all.iter().any(|other| {
+            other.levels.len() == leaf.levels.len() && profile.loops_of(other).len() < profile.loops_of(leaf).len()
+        });
         let is_beside = |other: &&Leaf| {
             other.levels.iter().map(|level| level.identity).eq(leaf.levels.iter().map(|level| level.identity))
                 && profile.loops_of(other) == profile.loops_of(leaf)
@@ -99,7 +104,7 @@ impl<'p> Proposer<'p> {
         let (references, bytes) =
             (bodies().flat_map(|body| &body.references).collect(), bodies().map(|body| body.bytes).max()?);
         let is_usable = loops.first()?.depth == band.depth && loops.iter().map(|own| &own.name).all_unique();
-        is_usable.then_some(Proposer { profile, machine, busiest, loops, references, bytes })
+        is_usable.then_some(Proposer { profile, machine, busiest, loops, references, bytes, has_guests })
     }
 
     fn trips(&self, looped: &Loop) -> f64 {
@@ -123,7 +128,9 @@ impl<'p> Proposer<'p> {
             };
             for inner in self.loops.iter().filter(|looped| *looped != last).filter(is_worth_sinking) {
                 let order = self.loops.iter().filter(|looped| *looped != inner).chain([inner]).collect_vec();
-                all.push([self.reordered(&order), self.marks(shape, &order)].concat());
+                let confined =
+                    only(self.busiest.iter().copied(), self.profile).filter(|_| self.has_guests && vector.is_some());
+                all.push([self.reordered(&order), confined.into_iter().collect(), self.marks(shape, &order)].concat());
             }
             all.extend(self.tiled(shape));
         }
@@ -154,7 +161,7 @@ impl<'p> Proposer<'p> {
             let carried = self.profile.carried(&self.busiest, looped.depth);
             lanes > 1 && carried.iter().all(|dependence| dependence.commutes && *looped == last)
         };
-        let rows = if self.machine.registers() >= 32 { [(8, 3), (4, 4), (4, 2)] } else { [(6, 2), (4, 2), (4, 1)] };
+
         let mut shapes = vec![Shape { jam: None, vector: None }];
         for jam in self.loops.iter().filter(|looped| *looped != last) {
             shapes.extend([4, 8].map(|copies| Shape { jam: Some((jam, copies)), vector: None }));
@@ -163,7 +170,7 @@ impl<'p> Proposer<'p> {
             shapes.extend([1, 2, 4, 8].map(|count| Shape { jam: None, vector: Some((vector, count * lanes)) }));
             for jam in self.loops.iter().filter(|looped| *looped != vector) {
                 let block = |(copies, count)| Shape { jam: Some((jam, copies)), vector: Some((vector, count * lanes)) };
-                shapes.extend(rows.map(block));
+                shapes.extend(self.machine.blocks().map(block));
             }
         }
         let fits = |(looped, width): (&Loop, u32)| f64::from(width) <= self.trips(looped);

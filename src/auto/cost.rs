@@ -18,6 +18,11 @@ const REFILLS: [(f64, f64); 2] = [(32.0, 48.0), (10.0, 128.0)];
 /// Short rows that are far apart crowd a cache's sets and the TLB as if they were this long.
 const LEAST_ROW_BYTES: f64 = 256.0;
 const PACK_CYCLES: f64 = 1.5;
+const MINOR_SHARE: f64 = 0.02;
+/// A statement that runs for only one lane of a block keeps the block's sums out of registers.
+const MASKED_SLOWDOWN: f64 = 5.0;
+/// How often the code under an `if` is taken to run. Vectors run it always, and then select.
+const TAKEN: f64 = 0.3;
 
 type Extents = IndexMap<Var, f64>;
 
@@ -41,15 +46,24 @@ struct Kernel<'a> {
 }
 
 pub fn cycles(leaves: &[Leaf], profile: &Profile, machine: &Machine) -> f64 {
-    let key = |leaf: &&Leaf| (leaf.levels.iter().map(|level| level.identity).collect_vec(), profile.loops_of(leaf));
-    // The parts of a split statement are alike, and their iterations add up to its own.
-    let whole = leaves.iter().unique_by(|leaf| leaf.statement);
-    let groups = whole.chunk_by(key);
-    let costs = groups.into_iter().map(|(_, group)| {
-        let leaves = group.collect_vec();
-        let references = leaves.iter().flat_map(|leaf| &profile.bodies[leaf.statement].references).collect();
-        let kernel = Kernel { profile, machine, axes: axes(leaves[0], profile), leaves, references };
-        profile.weight(kernel.leaves[0]) * (kernel.computing() + kernel.traffic() + kernel.packing())
+    let identities = |leaf: &Leaf| leaf.levels.iter().map(|level| level.identity).collect_vec();
+    let groups = leaves.iter().chunk_by(|leaf| (identities(leaf), profile.loops_of(leaf)));
+    let costs = groups.into_iter().map(|((own, loops), group)| {
+        let together = group.collect_vec();
+        let leaf = together[0];
+        // The last part of a split statement is taken to have most of its iterations.
+        let parts = leaves.iter().filter(|other| other.statement == leaf.statement).collect_vec();
+        let share = if std::ptr::eq(parts[parts.len() - 1], leaf) {
+            1.0 - MINOR_SHARE * (parts.len() - 1) as f64
+        } else {
+            MINOR_SHARE
+        };
+        let references = together.iter().flat_map(|leaf| &profile.bodies[leaf.statement].references).collect();
+        let kernel = Kernel { profile, machine, axes: axes(leaf, profile), leaves: together, references };
+        let is_guest = |other: &Leaf| identities(other) == own && profile.loops_of(other).len() < loops.len();
+        let has_masks = kernel.axes.iter().rev().skip(1).any(Axis::is_vector) && leaves.iter().any(is_guest);
+        let computing = kernel.computing() * if has_masks { MASKED_SLOWDOWN } else { 1.0 };
+        share * profile.weight(leaf) * (computing + kernel.traffic() + kernel.packing())
     });
     costs.sum()
 }
@@ -102,6 +116,7 @@ impl Kernel<'_> {
         let step = f64::from(self.machine.vector_bytes()) / narrowest.map(|own| own.bytes).fold(8.0, f64::min);
         let is_plain = self.axes.iter().all(|axis| axis.level.marks.block.is_none())
             && self.leaves.iter().all(|leaf| !self.profile.bodies[leaf.statement].has_call)
+            && self.sum(|body| body.guarded) == 0.0
             && self.references.iter().all(|own| !own.is_far(&inner.dimension))
             && carried.iter().all(|dependence| dependence.commutes);
         let is_known = self.profile.trips(&inner.dimension).is_known;
@@ -120,6 +135,8 @@ impl Kernel<'_> {
             Some(_) if dependence.sink.ty.as_float().is_some() => 4.0,
             Some(_) => 1.0,
             None if dependence.source.place == dependence.sink.place && self.leaves.len() == 1 => 4.0,
+            // A predicted branch waits for nothing.
+            None if self.sum(|body| body.guarded) > 0.0 && !self.axes.iter().any(Axis::is_vector) => TAKEN * 4.0,
             None => (0.7 * self.sum(|body| body.latency)).min(40.0),
         };
         let flows = carried.iter().filter(|dependence| dependence.source.writes && dependence.sink.reads);
@@ -161,7 +178,7 @@ impl Kernel<'_> {
             } else if own.is_in_memory() || self.is_buffered(own) {
                 loads += if reads { moves } else { 0.0 };
                 stores += if writes { moves } else { 0.0 };
-                shuffles += if is_gathered { moves } else { 0.0 };
+                shuffles += if is_gathered { 2.0 * moves } else { 0.0 };
                 shared += if rows < copies { registers } else { 0.0 };
             }
         }
@@ -172,8 +189,10 @@ impl Kernel<'_> {
         // Each row that is walked needs an address register, and a stream of the prefetcher.
         let streams = self.streams(inner);
         loads += (streams - 10.0).max(0.0);
+        let guarded = self.sum(|body| body.guarded) * if along.is_some() { 2.0 } else { TAKEN - 1.0 };
         let operations = copies
-            * (vectors * self.sum(|body| body.operations) + width * self.sum(|body| body.scalar_operations))
+            * (vectors * (self.sum(|body| body.operations) + guarded)
+                + width * self.sum(|body| body.scalar_operations))
             + shuffles;
         let issue = (operations + loads + stores + 2.0) / 5.0;
         let bound = [operations / 2.0, loads / 2.0, stores, self.chain(inner, &carried), issue];

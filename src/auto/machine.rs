@@ -40,6 +40,11 @@ impl Machine {
         self.vector_registers.unwrap_or(if self.vector_bytes() >= 64 { 32 } else { 16 })
     }
 
+    /// Register blocks that leave room for their operands, as rows by vectors, largest first.
+    pub fn blocks(&self) -> [(u32, u32); 3] {
+        if self.registers() >= 32 { [(8, 3), (4, 4), (4, 2)] } else { [(6, 2), (4, 2), (4, 1)] }
+    }
+
     /// In bytes, nearest first.
     pub fn caches(&self) -> [u32; 2] {
         [self.l1_cache << 10, self.l2_cache << 10]

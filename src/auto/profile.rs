@@ -5,7 +5,7 @@ use crate::isl::Set;
 use crate::nest::{Access, LoopId, Nest, Root, Statement, Step};
 use crate::schedule::{Dependence, Leaf, dependences};
 use crate::sema::{Context, constant};
-use crate::syntax::{BinaryOp, ExprKind, Node};
+use crate::syntax::{BinaryOp, ExprKind, Node, StmtKind};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use std::cell::RefCell;
@@ -34,6 +34,8 @@ pub struct Body<'n> {
     pub references: Vec<Reference<'n>>,
     /// Issue slots, with a multiply and an add as one.
     pub operations: f64,
+    /// Those of them that are under an `if`.
+    pub guarded: f64,
     /// Slots for what has no vector form, and so is repeated for each lane.
     pub scalar_operations: f64,
     /// Cycles, if each operation waits for the last.
@@ -148,6 +150,17 @@ impl<'n> Body<'n> {
             .filter(|access| !matches!(access.place.root, Root::Errno(_)))
             .map(|access| Reference::of(access, statement, nest));
         let mut body = Body { references: references.collect(), bytes: 1, ..Body::default() };
+        let mut branches = Vec::new();
+        Node::from(&statement.body).any_stmt(|stmt| {
+            branches.extend(
+                matches!(stmt.kind, StmtKind::If(..))
+                    .then(|| stmt.children())
+                    .into_iter()
+                    .flatten()
+                    .map(|branch| branch.span),
+            );
+            false
+        });
         let (mut products, mut sums) = (0.0_f64, 0.0_f64);
         Node::from(&statement.body).any_expr(|expr| {
             let is_float = expr.ty.as_float().is_some();
@@ -186,6 +199,7 @@ impl<'n> Body<'n> {
                 _ => (0.0, 0.0),
             };
             (body.operations, body.latency) = (body.operations + slots, body.latency + cycles);
+            body.guarded += if branches.iter().any(|branch| branch.contains(expr.span)) { slots } else { 0.0 };
             if expr.ty.is_arithmetic() && (slots > 0.0 || matches!(expr.kind, ExprKind::Assign(..))) {
                 body.bytes = body.bytes.max(expr.ty.size().unwrap_or(8) as u32);
             }

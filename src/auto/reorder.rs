@@ -6,7 +6,7 @@ use super::profile::Profile;
 use crate::algebra::{Atom, Poly, Var};
 use crate::isl::Set;
 use crate::nest::{LoopId, Nest, Statement, Step};
-use crate::pragma::{Edit, Named};
+use crate::pragma::{ClauseKind, Edit, Named};
 use crate::schedule::{Band, Leaf, Schedule};
 use crate::syntax::build as c;
 use crate::syntax::{BinaryOp, Expr, Symbol, SymbolKind, Type};
@@ -16,8 +16,8 @@ pub struct Opening {
     /// The loop of the original schedule that it is for.
     pub band: Band,
     pub clauses: Clauses,
-    /// The depth of the loop that blocks are then proposed for.
-    pub depth: usize,
+    /// The depth of the loop that blocks are then proposed for; none if it has its own.
+    pub depth: Option<usize>,
 }
 
 pub fn openings(schedule: &Schedule, profile: &Profile, machine: &Machine) -> Vec<Opening> {
@@ -26,7 +26,7 @@ pub fn openings(schedule: &Schedule, profile: &Profile, machine: &Machine) -> Ve
         let opening = |edits: Vec<Edit>, depth| Opening {
             band: band.clone(),
             clauses: edits.into_iter().map(Into::into).collect(),
-            depth,
+            depth: Some(depth),
         };
         let leaves = &schedule.leaves[band.leaves.clone()];
         let local = [distributed(schedule, &band), wavefront(leaves, &band, profile), split(leaves, &band, profile)];
@@ -36,6 +36,8 @@ pub fn openings(schedule: &Schedule, profile: &Profile, machine: &Machine) -> Ve
             for text in embeddings {
                 all.extend([0, 1].map(|depth| opening(vec![Edit::Schedule(text.clone())], depth)));
             }
+            let panelled = panelled(profile, machine).into_iter().flatten();
+            all.extend(panelled.map(|clauses| Opening { band: band.clone(), clauses, depth: None }));
             all.extend(time_tiled(schedule, &band, profile, machine).map(|(edits, depth)| opening(edits, depth)));
         }
     }
@@ -168,6 +170,48 @@ fn embedded(profile: &Profile, is_late: bool) -> Option<String> {
         // What ends a loop makes the values that the other iterations beside it need, so it goes first.
         Some([position, vec![Poly::from(-ended)]].concat())
     })
+}
+
+/// Where the sums of a triangular nest feed each other, only the columns within one tile of the sum's loop do so.
+/// Parted from those, the rest is a plain product.
+fn panelled(profile: &Profile, machine: &Machine) -> Option<[Clauses; 2]> {
+    const PANEL: u32 = 64;
+    let nest = profile.nest;
+    let deepest = nest.statements.iter().position(|statement| statement.at.loops.len() == 3)?;
+    let array = profile.bodies[deepest].references.iter().find(|own| own.is_in_memory())?.access.name();
+    // A statement before the sum's loop starts its tiles one iteration early.
+    let length = i64::from(PANEL) - i64::from(deepest > 0);
+    let in_panel = |name| {
+        c::binary(
+            BinaryOp::Lt,
+            iterator(name),
+            c::add(c::mul(c::int(PANEL.into()), iterator("c2_tile")), c::int(length)),
+        )
+    };
+    let on = |name: &str| Some(Named::generated(name));
+    let names = |names: &[&str]| names.iter().map(|name| Named::generated(name)).collect_vec();
+    let (rows, vectors) = machine.blocks()[0];
+    let lanes = vectors * machine.lanes(profile.bodies[deepest].bytes);
+    let parted = [
+        Edit::Schedule(embedded(profile, false)?),
+        Edit::Tile(vec![(on("c2"), PANEL)]),
+        Edit::Interchange(names(&["c2_tile", "c0", "c1"])),
+        Edit::Split(on("c1"), in_panel("c1")),
+        Edit::Distribute(on("c0")),
+        Edit::Split(on("c0"), in_panel("c0")),
+    ];
+    let promote = || Edit::Promote { array: None, on: None };
+    let panel = [ClauseKind::Only(names(&["c1_1"])), Edit::UnrollAndJam(on("c0"), 8).into(), promote().into()];
+    let product = [
+        Edit::Tile(vec![(on("c1"), 32 * lanes)]),
+        Edit::Interchange(names(&["c1_tile", "c0"])),
+        Edit::UnrollAndJam(on("c0"), rows),
+        Edit::Vectorize(on("c1"), Some(lanes)),
+        promote(),
+        Edit::Pack { array: Named::generated(array), on: on("c1_tile") },
+    ];
+    let (parted, product) = (parted.map(ClauseKind::from), product.map(ClauseKind::from));
+    Some([&panel[..], &[]].map(|panel| [&parted, panel, &[ClauseKind::Only(names(&["c1_2"]))], &product].concat()))
 }
 
 /// For sweeps that a time loop repeats: each lags behind the last by its reach, so that tiles can span many steps.

@@ -84,7 +84,7 @@ pub fn plans(subject: &Subject, wanted: usize) -> Result<Vec<Plan>, Skip> {
     }
     let profile = Profile::of(&nest, cx);
     let with_asks = |opening: Opening| {
-        let asks = opening.clauses.iter().map(|kind| ask(kind, &[], subject)).collect::<Option<Vec<_>>>()?;
+        let asks = asks(&opening.clauses, &[], subject)?;
         Some((opening, asks))
     };
     let openings = openings(&Schedule::original(&nest, &[]), &profile, machine);
@@ -97,14 +97,23 @@ pub fn plans(subject: &Subject, wanted: usize) -> Result<Vec<Plan>, Skip> {
     Ok(search.plans(wanted))
 }
 
-fn ask(kind: &ClauseKind, only: &[Named], subject: &Subject) -> Option<Ask> {
-    let mappings = match kind {
-        ClauseKind::Schedule(Edit::Schedule(text)) => {
-            mapping::parse(text, std::slice::from_ref(subject.stmt), subject.cx.unit, &Defines::default()).ok()?
-        }
-        _ => Vec::new(),
-    };
-    Some(Ask { kind: kind.clone(), scope: subject.stmt.span, only: only.to_vec(), mappings })
+/// The clauses of a line that is so far confined to `only`.
+fn asks<'c>(clauses: &'c [ClauseKind], mut only: &'c [Named], subject: &Subject) -> Option<Vec<Ask>> {
+    let mut asks = Vec::new();
+    for kind in clauses {
+        let mappings = match kind {
+            ClauseKind::Only(names) => {
+                only = names;
+                continue;
+            }
+            ClauseKind::Schedule(Edit::Schedule(text)) => {
+                mapping::parse(text, std::slice::from_ref(subject.stmt), subject.cx.unit, &Defines::default()).ok()?
+            }
+            _ => Vec::new(),
+        };
+        asks.push(Ask { kind: kind.clone(), scope: subject.stmt.span, only: only.to_vec(), mappings });
+    }
+    Some(asks)
 }
 
 impl Search<'_> {
@@ -172,16 +181,21 @@ impl Search<'_> {
             return Vec::new();
         };
         let confined = vec![ClauseKind::Only(own.clone())];
-        let mut starts = vec![(confined.clone(), self.original.clone(), band.depth)];
+        let mut starts = vec![(confined.clone(), self.original.clone(), Some(band.depth))];
         for (opening, asks) in self.openings.iter().filter(|(opening, _)| opening.band == *band) {
-            let asks = asks.iter().map(|ask| Ask { only: own.clone(), ..ask.clone() });
-            let opened = self.edited(&self.original, asks);
+            let confine =
+                |ask: &Ask| Ask { only: if ask.only.is_empty() { &own } else { &ask.only }.clone(), ..ask.clone() };
+            let opened = self.edited(&self.original, asks.iter().map(confine));
             starts.extend(
                 opened.map(|opened| ([confined.clone(), opening.clauses.clone()].concat(), opened, opening.depth)),
             );
         }
         let mut all = Vec::new();
         for (number, (opening, start, depth)) in starts.into_iter().enumerate() {
+            let Some(depth) = depth else {
+                all.push(((opening, start), number));
+                continue;
+            };
             let count = start.leaves.iter().filter(|leaf| band.leaves.contains(&leaf.statement)).count();
             let first = start.leaves.iter().position(|leaf| band.leaves.contains(&leaf.statement)).unwrap_or(0);
             let target = Band { leaves: first..first + count, depth };
@@ -204,14 +218,7 @@ impl Search<'_> {
 
     /// The schedule after more clauses of a line that is so far confined to `only`.
     fn continued(&self, start: &Schedule, only: &[Named], clauses: &[ClauseKind]) -> Option<Schedule> {
-        let (mut only, mut asks) = (only, Vec::new());
-        for kind in clauses {
-            match kind {
-                ClauseKind::Only(names) => only = names,
-                _ => asks.push(ask(kind, only, self.subject)?),
-            }
-        }
-        self.edited(start, asks.into_iter())
+        self.edited(start, asks(clauses, only, self.subject)?.into_iter())
     }
 
     fn edited(&self, start: &Schedule, asks: impl Iterator<Item = Ask>) -> Option<Schedule> {
