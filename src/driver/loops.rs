@@ -48,10 +48,11 @@ pub fn for_each_target(
 }
 
 pub fn unknown_loop(wanted: &Named, known: &[Name]) -> Skip {
-    let error = Diagnostic::new(Code::UnknownLoop, format!("there is no loop named `{}` here", wanted.name))
-        .label(wanted.span, "unknown loop");
     let list = known.iter().unique().map(|name| format!("`{name}`")).join(", ");
     let is_statement = wanted.name.strip_prefix('S').is_some_and(|number| number.parse::<u32>().is_ok());
+    let kind = if is_statement { "statement" } else { "loop" };
+    let error = Diagnostic::new(Code::UnknownLoop, format!("there is no {kind} named `{}` here", wanted.name))
+        .label(wanted.span, format!("unknown {kind}"));
     let is_like_macro = !is_statement && !wanted.name.contains(char::is_lowercase);
     match closest(&wanted.name, known.iter().map(|name| &**name)) {
         Some(near) => error.help(format!("did you mean `{near}`?")).fix(wanted.span, near),

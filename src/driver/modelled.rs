@@ -4,7 +4,7 @@ use super::loops::{names_of, require_unmarked_from_above, visit_live};
 use super::request::{Request, no_loop};
 use super::stages::{Work, covering, require_single_entry, with_shared_statics};
 use super::verdict::{Attempt, Verdict};
-use crate::diagnostics::Skip;
+use crate::diagnostics::{Code, Skip};
 use crate::pragma::{ClauseKind, Edit, Named};
 use crate::sema::{flow, liveness};
 use crate::source::Span;
@@ -74,7 +74,16 @@ impl<'w> Work<'w> {
                 self.finish_later(stmt, run)
             }
             Ok(later) => self.finish_later(stmt, &later),
-            Err(_) if can_descend => self.descend(stmt, run),
+            Err((at, whole)) if can_descend => self.descend(stmt, run).map_err(|inner| {
+                // With all the loops in view, the same cause is better explained, and has more ways on.
+                let whole = run[at].blame(whole);
+                let is_judged = matches!(whole.code, Code::NothingToDo | Code::ReversedDependence | Code::MayOverlap);
+                if whole.message == inner.message || (is_judged && inner.code == Code::NothingToDo) {
+                    whole
+                } else {
+                    inner
+                }
+            }),
             // Unrolling and peeling need no model, so they can still follow the clauses for the loops inside.
             Err(_)
                 if stmt.as_loop().is_some()
@@ -138,7 +147,7 @@ impl<'w> Work<'w> {
                 let items = if is_gathered(nest) { nest.items().to_vec() } else { vec![nest.clone()] };
                 let attempt = Attempt { items: &items, run, requests, defines, is_live: &is_live, cx };
                 let done = attempt.verdict();
-                studies.inspect(|studies| attempt.record(done.as_ref().err(), studies));
+                studies.inspect(|studies| attempt.record(done.as_ref(), studies));
                 let done = done.map_err(|(at, skip)| {
                     blamed = at;
                     skip

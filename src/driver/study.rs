@@ -10,7 +10,8 @@ use crate::syntax::Stmt;
 use itertools::Itertools;
 
 impl Attempt<'_> {
-    pub fn record(&self, refusal: Option<&(usize, Skip)>, studies: &Studies) {
+    pub fn record(&self, outcome: Result<&Verdict, &(usize, Skip)>, studies: &Studies) {
+        let refusal = outcome.map_or_else(Some, |verdict| verdict.absent.first().filter(|_| verdict.code.is_none()));
         let cx = Context { promises: self.cx.promises.clone(), remarks: Default::default(), ..*self.cx };
         let remarks = self.cx.remarks.borrow();
         let guard = remarks.iter().filter(|remark| remark.code == Code::Applied).map(|remark| remark.message.clone());
@@ -22,8 +23,8 @@ impl Attempt<'_> {
         };
         // The driver tries the loops inside a nest that it can't take whole.
         let mut studies = studies.borrow_mut();
-        studies.pop_if(|last| last.refusal.is_some() && last.span.contains(study.span));
-        studies.push(study);
+        let whole = studies.pop_if(|last| last.refusal.is_some() && last.span.contains(study.span));
+        studies.push(whole.filter(|_| study.refusal.is_some()).unwrap_or(study));
     }
 
     fn study(&self, cx: &Context) -> Option<Study> {
@@ -45,6 +46,7 @@ impl Work<'_> {
         let Some(studies) = self.options.studies.as_ref().filter(is_new) else { return };
         let cx = &self.options.context(self.unit, self.function, self.requests.promises_over(looped.span));
         let (items, defines) = (std::slice::from_ref(looped), &self.options.defines);
-        Attempt { items, run: &[], requests: self.requests, defines, is_live: &|_| false, cx }.record(None, studies);
+        Attempt { items, run: &[], requests: self.requests, defines, is_live: &|_| false, cx }
+            .record(Ok(&Verdict::default()), studies);
     }
 }
