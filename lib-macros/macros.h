@@ -51,6 +51,46 @@ static __inline__ void hlo_say_once(int *said, const char *message, unsigned lon
     *hlo_errno() = saved;
 }
 
+/* Whether BLAS takes a matrix with these rows, columns and elements from one row to the next, or its transpose. */
+static __inline__ int hlo_suits_blas(int is_transposed, long long rows, long long columns, long long stride)
+{
+    return rows <= 0x7fffffff && columns <= 0x7fffffff && stride <= 0x7fffffff &&
+           stride >= (is_transposed ? rows : columns);
+}
+
+/* c += scale * a * b in row-major order, where c is m by n and a is m by k. Gives 0 and does nothing if BLAS doesn't
+   take the shapes, or if scale is 0, for which it would drop infinities. errno stays as it was. */
+static __inline__ int hlo_dgemm(int a_turned, int b_turned, long long m, long long n, long long k, double scale,
+                                const double *a, long long lda, const double *b, long long ldb, double *c, long long ldc)
+{
+    extern void dgemm_for_hlo(int, int, int, int, int, int, double, const double *, int, const double *, int, double,
+                              double *, int) __asm__("cblas_dgemm");
+    int saved = *hlo_errno();
+    if (!hlo_suits_blas(a_turned, m, k, lda) || !hlo_suits_blas(b_turned, k, n, ldb) || !hlo_suits_blas(0, m, n, ldc) ||
+        !(scale < 0 || scale > 0))
+        return 0;
+    dgemm_for_hlo(101, 111 + a_turned, 111 + b_turned, (int)m, (int)n, (int)k, scale, a, (int)lda, b, (int)ldb, 1, c,
+                  (int)ldc);
+    *hlo_errno() = saved;
+    return 1;
+}
+
+/* As hlo_dgemm, for floats. */
+static __inline__ int hlo_sgemm(int a_turned, int b_turned, long long m, long long n, long long k, float scale,
+                                const float *a, long long lda, const float *b, long long ldb, float *c, long long ldc)
+{
+    extern void sgemm_for_hlo(int, int, int, int, int, int, float, const float *, int, const float *, int, float,
+                              float *, int) __asm__("cblas_sgemm");
+    int saved = *hlo_errno();
+    if (!hlo_suits_blas(a_turned, m, k, lda) || !hlo_suits_blas(b_turned, k, n, ldb) || !hlo_suits_blas(0, m, n, ldc) ||
+        !(scale < 0 || scale > 0))
+        return 0;
+    sgemm_for_hlo(101, 111 + a_turned, 111 + b_turned, (int)m, (int)n, (int)k, scale, a, (int)lda, b, (int)ldb, 1, c,
+                  (int)ldc);
+    *hlo_errno() = saved;
+    return 1;
+}
+
 /* a * b, or 2^62 if its magnitude would pass 2^56. */
 static __inline__ long long hlo_product(long long a, long long b)
 {

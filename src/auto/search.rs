@@ -107,7 +107,7 @@ fn asks<'c>(clauses: &'c [ClauseKind], mut only: &'c [Named], subject: &Subject)
                 continue;
             }
             ClauseKind::Schedule(Edit::Schedule(text)) => {
-                mapping::parse(text, std::slice::from_ref(subject.stmt), subject.cx.unit, &Defines::default()).ok()?
+                mapping::parse(text, std::slice::from_ref(subject.stmt), subject.cx, &Defines::default()).ok()?
             }
             _ => Vec::new(),
         };

@@ -13,9 +13,17 @@ pub fn requests(lines: impl IntoIterator<Item = Vec<Clause>>, items: &[Stmt], le
         let mut only = Vec::new();
         for clause in line {
             if let ClauseKind::Schedule(Edit::Fuse(on, loops)) = &clause.kind {
-                let is_own = items[0]
-                    .as_loop()
-                    .is_some_and(|looped| on.as_ref().is_none_or(|on| flow::loop_names(looped).contains(&on.name)));
+                // The next loop is then one that the earlier clause has made.
+                let is_parted = requests.list.iter().any(|earlier| {
+                    let ClauseKind::Schedule(Edit::Distribute(on)) = &earlier.clause.kind else { return false };
+                    on.as_ref().is_none_or(|on| {
+                        items[0].as_loop().is_some_and(|looped| flow::loop_names(looped).contains(&on.name))
+                    })
+                });
+                let is_own = !is_parted
+                    && items[0]
+                        .as_loop()
+                        .is_some_and(|looped| on.as_ref().is_none_or(|on| flow::loop_names(looped).contains(&on.name)));
                 let following = items.iter().enumerate().skip(count).filter(|(_, item)| item.as_loop().is_some());
                 count = following
                     .take(if is_own { loops.unwrap_or(2) as usize - 1 } else { 0 })

@@ -77,13 +77,19 @@ impl Filter<'_> {
     /// The requests of the pragmas on the first of `items`, and how many of the items they cover.
     pub(super) fn read(&mut self, pragmas: &[Pragma], items: &[Stmt]) -> Option<(Requests, usize)> {
         let lines = self.parse_lines(pragmas)?;
-        let (requests, mut count) = super::plan::requests(lines, items, false);
+        let (mut requests, mut count) = super::plan::requests(lines, items, false);
         // An absorbed loop may absorb others in turn.
         let mut at = 1;
         while at < count {
             let lines = self.parse_lines(&items[at].pragmas)?;
             count = count.max(at + super::plan::requests(lines, &items[at..], false).1);
             at += 1;
+        }
+        let scopes = requests.list.iter_mut().map(|request| &mut request.scope);
+        for scope in scopes.chain(requests.promises.iter_mut().map(|(scope, _)| scope)) {
+            if scope.end > items[0].span.end {
+                *scope = scope.to(items[count - 1].span);
+            }
         }
         Some((requests, count))
     }
@@ -147,6 +153,7 @@ impl Filter<'_> {
                     self.replace(function, items, done.items);
                 }
                 self.report_unsettled(&inner);
+                self.report_passed_over(&outer);
             }
             failure => {
                 requests.list.iter().for_each(|request| request.outcome.is_settled.set(true));
@@ -167,6 +174,17 @@ impl Filter<'_> {
         self.regions.push((span, new.iter().map(print::stmt).join("\n")));
         self.output.replace(span, &new);
         self.note_region(code, new);
+    }
+
+    /// Says why `--apply` left a nest alone, whatever it does to the others.
+    fn report_passed_over(&mut self, requests: &Requests) {
+        for request in requests.list.iter().filter(|request| request.clause.span.is_none()) {
+            if let Some(mut skip) = request.outcome.absence.take() {
+                request.outcome.is_settled.set(true);
+                skip.severity = Severity::Remark;
+                self.report(skip);
+            }
+        }
     }
 
     /// No request goes unanswered: one that found nothing to act on anywhere is a skip.

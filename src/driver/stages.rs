@@ -5,6 +5,7 @@ use super::request::{Request, Requests, shape_target};
 use super::{Options, loops};
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::pragma::ClauseKind;
+use crate::sema::effects::Effects;
 use crate::sema::{Context, flow};
 use crate::source::Span;
 use crate::syntax::build as c;
@@ -37,20 +38,56 @@ pub fn transform(
     requests: &Requests,
 ) -> Result<Transformed, Skip> {
     let mut work = Work::new(unit, options, function, requests);
-    let mut code = c::block(items.to_vec());
+    let (mut declarations, items) = work.declarations_first(items);
+    let mut code = c::block(items);
     for stage in plan::stages(&requests.list) {
         match stage {
             Stage::Direct(request) => work.direct(&mut code, &request)?,
             Stage::Modelled(run) => work.modelled(&mut code, &run)?,
         }
     }
-    let items = if let StmtKind::Block(items) = code.kind { items } else { vec![code] };
-    Ok(Transformed { items, applied: work.applied, remarks: work.remarks })
+    declarations.extend(if let StmtKind::Block(items) = code.kind { items } else { vec![code] });
+    Ok(Transformed { items: declarations, applied: work.applied, remarks: work.remarks })
 }
 
 impl<'w> Work<'w> {
     pub fn new(unit: &'w Unit, options: &'w Options, function: &'w Function, requests: &'w Requests) -> Work<'w> {
         Work { unit, options, function, requests, is_rewritten: false, applied: Vec::new(), remarks: Vec::new() }
+    }
+
+    /// Takes out the declarations between loops that are to be fused, where they can go ahead of all of them and so
+    /// stay in scope for the code that follows.
+    fn declarations_first(&self, items: &[Stmt]) -> (Vec<Stmt>, Vec<Stmt>) {
+        let cx = &self.options.context(self.unit, self.function, Default::default());
+        let (mut moved, mut rest) = (Vec::new(), Vec::<Stmt>::new());
+        for item in items {
+            let can_lead = |declaration: &Declaration| {
+                let (own, passed) = (Effects::of(item, cx), Effects::of_all(&rest, cx));
+                let used: Vec<Symbol> = rest.iter().flat_map(|stmt| Node::from(stmt).symbols()).collect();
+                let is_plain = |symbol: &Symbol| {
+                    symbol.is_automatic()
+                        && !symbol.ty.is_variably_modified()
+                        && used.iter().all(|other| other.name != symbol.name)
+                };
+                let is_inert =
+                    !own.may_trap && !own.writes_memory && own.observable.is_none() && own.errno == Default::default();
+                let is_straight =
+                    |stmt: &Stmt| !flow::has_labels(stmt) && !matches!(stmt.kind, StmtKind::Declaration(_));
+                !declaration.declarators.is_empty()
+                    && declaration.declarators.iter().all(|one| is_plain(&one.symbol))
+                    && own.writes.is_subset(&flow::declared_in(item))
+                    && is_inert
+                    && !passed.may_change(&own)
+                    && rest.iter().all(is_straight)
+            };
+            match &item.kind {
+                StmtKind::Declaration(own) if !rest.is_empty() && item.pragmas.is_empty() && can_lead(own) => {
+                    moved.push(item.clone())
+                }
+                _ => rest.push(item.clone()),
+            }
+        }
+        (moved, rest)
     }
 
     /// Runs `apply` under the promises that cover `code`, and keeps its remarks if it succeeds.

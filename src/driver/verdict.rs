@@ -53,7 +53,7 @@ impl Attempt<'_> {
         let ask = |(at, request): (usize, &Request)| {
             let mappings = match &request.clause.kind {
                 ClauseKind::Schedule(Edit::Schedule(text)) => {
-                    mapping::parse(text, self.items, self.cx.unit, self.defines).map_err(|skip| (at, skip))?
+                    mapping::parse(text, self.items, self.cx, self.defines).map_err(|skip| (at, skip))?
                 }
                 _ => Vec::new(),
             };

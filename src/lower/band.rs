@@ -45,7 +45,10 @@ impl<'g> Generator<'g> {
         let subject = Subject { leaves: &leaves, var: &var, level: &level, range: &range };
         let code = match self.library_call(&subject, &frame) {
             Some(call) => call,
-            None => self.stretches(&subject, &frame)?,
+            None => {
+                let loops = self.stretches(&subject, &frame)?;
+                self.with_matrix_multiply(loops, &subject, &frame)
+            }
         };
         Ok(only_if(&range.guard, code))
     }

@@ -12,10 +12,7 @@ impl<'g> Generator<'g> {
     pub(super) fn library_call(&mut self, subject: &Subject<'_, 'g>, frame: &Frame) -> Option<Vec<Stmt>> {
         let Subject { leaves, var, level, range } = *subject;
         let clause = level.marks.idiom?;
-        let why = format!(
-            "the `{}` loop doesn't copy or fill consecutive elements, or is inside the library function itself",
-            level.name()
-        );
+        let why = format!("the `{}` loop doesn't copy or fill consecutive elements", level.name());
         self.note_idle(clause, Diagnostic::new(Code::NothingToDo, why).label(level.span, ""));
         let [leaf] = leaves else { return None };
         (frame.lanes().is_empty()
@@ -51,7 +48,11 @@ impl<'g> Generator<'g> {
             }
         };
         let own = self.cx.function.symbol.name.trim_start_matches('_');
-        (own != function && !(function != "memset" && matches!(own, "memcpy" | "memmove"))).then_some(())?;
+        if own == function || (function != "memset" && matches!(own, "memcpy" | "memmove")) {
+            let why = format!("the loop is inside `{own}` itself");
+            self.outcomes[&clause].iter_mut().for_each(|skip| skip.message.clone_from(&why));
+            return None;
+        }
         self.note_done(clause);
         let start = lowest(&target.access.place, pace_of_store);
         let bytes = c::mul(c::cast(IntType::size(), count.to_c()), c::size_of(c::deref(start.clone())));

@@ -9,6 +9,7 @@ mod buffer;
 mod cells;
 mod coalesce;
 mod frame;
+mod gemm;
 mod guard;
 mod idiom;
 mod pack;

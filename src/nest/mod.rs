@@ -22,6 +22,7 @@ mod overlap;
 mod params;
 mod place;
 mod prepare;
+mod product;
 mod raiser;
 mod reduction;
 mod statements;

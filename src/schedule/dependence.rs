@@ -59,11 +59,12 @@ pub(super) fn depends(
     even_if_commuting: bool,
 ) -> bool {
     let [a, b] = leaves.map(|at| &schedule.leaves[at]);
-    let together = Cond::all(a.levels.iter().zip(&b.levels).take(depth).map(|(a, b)| a.value.equals(b.value.twin())))
-        & &a.cut
-        & b.cut.twin();
+    let together = || {
+        let same = a.levels.iter().zip(&b.levels).take(depth).map(|(a, b)| a.value.equals(b.value.twin()));
+        Cond::all(same) & &a.cut & b.cut.twin()
+    };
     between(nest, cx, [a.statement, b.statement])
-        .any(|dependence| (even_if_commuting || !dependence.commutes) && dependence.pairs.allows(&together))
+        .any(|dependence| (even_if_commuting || !dependence.commutes) && dependence.pairs.allows(&together()))
 }
 
 pub(super) fn share_cell(nest: &Nest, a: &Leaf, b: &Leaf) -> bool {

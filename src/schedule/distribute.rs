@@ -14,6 +14,7 @@ use super::editor::{Edited, Editor};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::pragma::On;
 use itertools::Itertools;
+use petgraph::Incoming;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 
@@ -65,15 +66,12 @@ impl Editor<'_> {
             .map(|group| group.into_iter().sorted().collect_vec())
             .sorted()
             .collect_vec();
-        let mut ordered = Vec::new();
+        let (mut ordered, mut is_placed) = (Vec::<Vec<usize>>::new(), vec![false; band.leaves.end]);
         while !pending.is_empty() {
+            ordered.last().into_iter().flatten().for_each(|&leaf| is_placed[leaf] = true);
             let waits = |group: &Vec<usize>| {
-                pending
-                    .iter()
-                    .filter(|other| *other != group)
-                    .flatten()
-                    .cartesian_product(group)
-                    .any(|(&from, &to)| graph.contains_edge(from, to))
+                let mut sources = group.iter().flat_map(|&leaf| graph.neighbors_directed(leaf, Incoming));
+                sources.any(|source| !is_placed[source] && group.binary_search(&source).is_err())
             };
             let ready = pending.iter().position(|group| !waits(group)).expect("components form no cycle");
             ordered.push(pending.remove(ready));

@@ -316,7 +316,12 @@ impl Editor<'_> {
         let own = &self.nest.source_loop(leaf.levels[depth].source).domain;
         let is_covered =
             leaf.levels[..=depth].iter().all(|level| !level.value.any_var(|var| !var.is_param() && !own.mentions(var)));
-        if is_covered { own & &leaf.cut } else { leaf.domain(self.nest) }
+        let level = &leaf.levels[depth];
+        match &level.marks.extend {
+            _ if !is_covered => leaf.domain(self.nest),
+            Some((low, high)) if level.step.abs() == 1 => (own & &leaf.cut) | level.value.within(low, high - 1),
+            _ => own & &leaf.cut,
+        }
     }
 
     /// For each leaf of the loop, the loop's first value, or its last, in the current iteration of those around it.

@@ -62,6 +62,7 @@ impl Editor<'_> {
                 coalesce: None,
                 parallel: kept.parallel.or(other.parallel),
                 idiom: None,
+                multiply: None,
                 extend: kept.extend.or(other.extend),
                 packs: [kept.packs, other.packs].concat(),
                 promotes: [kept.promotes, other.promotes].concat(),

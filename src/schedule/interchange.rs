@@ -8,12 +8,18 @@
 //! ```
 
 use super::editor::{Edited, Editor};
-use crate::pragma::Named;
+use super::{Block, Marks};
+use crate::pragma::{Factor, Named};
 use itertools::Itertools;
+
+/// A loop that is unrolled further moves with its copies.
+const MAX_JAMMED_COPIES: u32 = 64;
 
 impl Editor<'_> {
     pub fn interchange(&mut self, order: &[Named]) -> Edited {
         for band in if order.is_empty() { self.nests_of_depth(&None, 2)? } else { self.nests_with(order)? } {
+            let leaves = &self.schedule.leaves[band.leaves.clone()];
+            let is_perfect = leaves.iter().map(|leaf| leaf.levels.last().map(|level| level.identity)).all_equal();
             for at in self.chosen_in(&band) {
                 let leaf = &mut self.schedule.leaves[at];
                 let outer_two = (band.depth..leaf.levels.len())
@@ -26,6 +32,10 @@ impl Editor<'_> {
                 let Some(depths): Option<Vec<usize>> = (if order.is_empty() { outer_two } else { named }) else {
                     continue;
                 };
+                let innermost = leaf.levels.len() - 1;
+                if is_perfect && depths.contains(&innermost) && depths.last() != Some(&innermost) {
+                    keep_copies_innermost(&mut leaf.levels[innermost].marks);
+                }
                 let moved = depths.iter().map(|&depth| leaf.levels[depth].clone()).collect_vec();
                 for (depth, level) in depths.into_iter().sorted().zip(moved) {
                     leaf.levels[depth] = level;
@@ -33,5 +43,13 @@ impl Editor<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// An unrolled loop's name stays with the loop over the groups, so only that moves out, and its copies end up jammed.
+fn keep_copies_innermost(marks: &mut Marks) {
+    if let ([(_, Factor::Times(width @ ..=MAX_JAMMED_COPIES))], None) = (&marks.unrolls[..], marks.block) {
+        marks.block = Some(Block { width: *width, is_vector: false });
+        marks.unrolls.clear();
     }
 }

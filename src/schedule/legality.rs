@@ -3,8 +3,9 @@
 //! A blocked loop must be right for any grouping of its iterations, groups of one included, so that lowering is free to
 //! step down through narrower blocks at the edges.
 
-use super::dependence::{commuting, conflicting};
+use super::dependence::commuting;
 use super::obligations::{Obligations, spills};
+use super::rivals::{Rivalry, Rivals};
 use super::{Leaf, Schedule};
 use crate::algebra::{Cond, Poly};
 use crate::isl::Set;
@@ -68,13 +69,14 @@ impl<'j> Judge<'j> {
     pub fn judge(&self, schedule: &Schedule) -> Result<Obligations<'j>, Box<Violation<'j>>> {
         let mut obligations = Obligations::new(self.nest, self.cx);
         let mut seen = HashSet::new();
-        let all = 0..schedule.leaves.len();
-        for (a, b) in all.clone().cartesian_product(all) {
-            let [first, second] = [a, b].map(|at| &self.nest.statements[schedule.leaves[at].statement]);
-            let in_order = self.nest.precedes(&first.at, &second.at);
-            let cuts = &schedule.leaves[a].cut & schedule.leaves[b].cut.twin();
-            for (source, sink) in conflicting(first, second) {
+        let rivals =
+            Rivals::new(schedule, self.nest, &self.inner_promises.iter().map(|(scope, _)| *scope).collect_vec());
+        for a in 0..schedule.leaves.len() {
+            for Rivalry { source, later_leaf: b, sink } in rivals.from(a) {
+                let [first, second] = [a, b].map(|at| &self.nest.statements[schedule.leaves[at].statement]);
                 let Some((aliasing, unpromised)) = self.relation(source, sink, [first, second]) else { continue };
+                let in_order = self.nest.precedes(&first.at, &second.at);
+                let cuts = &schedule.leaves[a].cut & schedule.leaves[b].cut.twin();
                 let position = |access| first.accesses.iter().position(|own| std::ptr::eq(own, access));
                 let within_statement = if source.writes {
                     std::ptr::eq(source, sink)
@@ -119,7 +121,10 @@ impl<'j> Judge<'j> {
                     Aliasing::Checkable => return Err(violation(reordered, Cause::Unbounded)),
                 }
             }
-            self.check_exits(schedule, [a, b], &(in_order & cuts))?;
+            let accesses = &self.nest.statements[schedule.leaves[a].statement].accesses;
+            if accesses.iter().any(|access| access.writes && access.place.root == Root::World) {
+                (0..schedule.leaves.len()).try_for_each(|b| self.check_exits(schedule, [a, b]))?;
+            }
         }
         self.check_threads(schedule)?;
         Ok(obligations)
@@ -204,7 +209,7 @@ impl<'j> Judge<'j> {
     }
 
     /// Nothing that may trap moves ahead of a call that may not return.
-    fn check_exits(&self, schedule: &Schedule, [a, b]: [usize; 2], in_order: &Cond) -> Result<(), Box<Violation<'j>>> {
+    fn check_exits(&self, schedule: &Schedule, [a, b]: [usize; 2]) -> Result<(), Box<Violation<'j>>> {
         let [first, second] = [a, b].map(|at| &self.nest.statements[schedule.leaves[at].statement]);
         let is_promised = |call: &Access| {
             let inner = self
@@ -224,6 +229,8 @@ impl<'j> Judge<'j> {
             return Ok(());
         };
         let broken = self.broken(schedule, [a, b], Leeway { within_statement: false, commute: None });
+        let in_order =
+            self.nest.precedes(&first.at, &second.at) & &schedule.leaves[a].cut & schedule.leaves[b].cut.twin();
         let pairs = Set::of(&(&call.domain & second.at.domain.twin() & in_order & broken));
         if pairs.is_empty() {
             Ok(())
@@ -279,6 +286,9 @@ fn broken_from(
 ) -> Cond {
     let Some(depth) = depths.next() else { return Cond::constant(at_end(lag)) };
     let level = &a.levels[depth];
+    if level.marks.multiply.is_some() {
+        return Cond::constant(leeway.commute.is_none());
+    }
     let ahead = (b.levels[depth].value.twin() - &level.value) * level.step.signum();
     let inside = |lag| broken_from(a, b, depths.clone(), lag, leeway, at_end);
     let is_threaded = level.marks.parallel.is_some() && leeway.commute != Some(true);

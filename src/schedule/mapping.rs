@@ -8,6 +8,7 @@ use crate::algebra::Poly;
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::nest::LoopId;
 use crate::pragma::{self, ClauseKind, Defines, Edit};
+use crate::sema::Context;
 use crate::syntax::build as c;
 use crate::syntax::*;
 use itertools::Itertools;
@@ -29,9 +30,23 @@ fn malformed(cause: String) -> Skip {
         .help("write it as `schedule(\"S0[i, j] -> [j, i]; S1[i] -> [i, n]\")`")
 }
 
-/// Other names in the text are those of variables that `code` uses.
-pub fn parse(text: &str, code: &[Stmt], unit: &Unit, defines: &Defines) -> Result<Vec<Mapping>, Skip> {
-    let variables: Vec<Symbol> = code.iter().flat_map(|stmt| Node::from(stmt).symbols()).collect();
+/// The variables that `code` uses, and then those of the function that are in scope there, innermost first.
+fn variables_at(code: &[Stmt], function: &Function) -> Vec<Symbol> {
+    let (start, mut outer) = (code[0].span.start, function.parameters.clone());
+    Node::from(&function.body).walk(&mut |node| {
+        let Node::Stmt(stmt) = node else { return false };
+        if let StmtKind::Declaration(declaration) = &stmt.kind {
+            outer.extend(
+                declaration.declarators.iter().map(|own| own.symbol.clone()).filter(|_| stmt.span.end <= start),
+            );
+        }
+        stmt.span.start < start && start < stmt.span.end
+    });
+    code.iter().flat_map(|stmt| Node::from(stmt).symbols()).chain(outer.into_iter().rev()).collect()
+}
+
+pub fn parse(text: &str, code: &[Stmt], cx: &Context, defines: &Defines) -> Result<Vec<Mapping>, Skip> {
+    let (variables, unit) = (variables_at(code, cx.function), cx.unit);
     let body = text.split_once('{').map_or(text, |(_, rest)| rest.trim_end().trim_end_matches('}'));
     let list = |text: &str| {
         Some(

@@ -1,7 +1,7 @@
 //! The clauses that only mark a loop. `legality` checks what each mark claims, and `lower` acts on it.
 
 use super::editor::{Edited, Editor, Failure, nothing_to_do};
-use super::{Band, Block};
+use super::{Band, Block, Marks};
 use crate::diagnostics::{Code, Diagnostic, closest};
 use crate::pragma::{Factor, Named, On};
 use crate::source::Target;
@@ -88,7 +88,7 @@ impl Editor<'_> {
         let (id, nests) = (self.id, self.targets(on)?);
         let is_inside =
             |band: &Band| nests.iter().any(|nest| nest.leaves.contains(&band.leaves.start) && nest.depth <= band.depth);
-        let mut is_marked = false;
+        let (mut is_marked, mut needs_promise) = (false, false);
         for band in self.inner_targets(&None)?.into_iter().filter(is_inside) {
             for at in
                 band.leaves.clone().filter(|&at| self.schedule.leaves[at].levels.len() == band.depth + 1).collect_vec()
@@ -97,14 +97,37 @@ impl Editor<'_> {
                     self.schedule.separate(&Band { leaves: at..at + 1, depth: band.depth });
                     self.schedule.leaves[at].levels[band.depth].marks.idiom = Some(id);
                     is_marked = true;
+                } else if let Some(outer) = self.multiplying_loops(at).filter(is_inside) {
+                    if self.cx.promises.reassociate() {
+                        self.schedule.separate(&outer);
+                        self.schedule.leaves[at].levels[outer.depth].marks.multiply = Some(id);
+                        is_marked = true;
+                    }
+                    needs_promise = true;
                 }
             }
         }
-        if is_marked {
-            Ok(())
-        } else {
-            Err(nothing_to_do("no statement only copies an element, or stores a value whose bytes are all alike"))
+        match (is_marked, needs_promise) {
+            (true, _) => Ok(()),
+            (_, true) => Err(Diagnostic::new(
+                Code::NothingToDo,
+                "BLAS would add the products up in another order, and round differently",
+            )
+            .help("if that is acceptable, write `reassociate idiom`, and link with a CBLAS library")
+            .into()),
+            _ => Err(nothing_to_do(
+                "no statement only copies an element, stores a value whose bytes are all alike, or multiplies matrices",
+            )),
         }
+    }
+
+    /// The outermost of a leaf's last three loops, if it accumulates a product and no other clause has a claim on them.
+    fn multiplying_loops(&self, at: usize) -> Option<Band> {
+        let leaf = &self.schedule.leaves[at];
+        let depth = leaf.levels.len().checked_sub(3)?;
+        let is_free = |marks: &Marks| marks.block.is_none() && marks.parallel.is_none() && marks.packs.is_empty();
+        self.nest.statements[leaf.statement].as_product()?;
+        leaf.levels[depth..].iter().all(|level| is_free(&level.marks)).then_some(Band { leaves: at..at + 1, depth })
     }
 
     fn accesses_in(&self, bands: &[Band]) -> impl Iterator<Item = &crate::nest::Access> {

@@ -14,6 +14,7 @@ mod nonsingular;
 mod obligations;
 mod renumber;
 mod reverse;
+mod rivals;
 mod split;
 mod tile;
 mod tree;

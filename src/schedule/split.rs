@@ -34,6 +34,7 @@ impl Editor<'_> {
             let part = Band { leaves: end..end + leaves.len(), depth: band.depth };
             self.schedule.leaves.splice(end..end, leaves);
             self.schedule.separate(&part);
+            self.schedule.levels_mut(&part).for_each(|level| level.marks.extend = None);
             end = part.leaves.end;
             bands.extend((!part.leaves.is_empty()).then_some((piece, part)));
         }
@@ -92,9 +93,9 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// The model has already folded into each statement's domain the guards that it can, so this only looks for one.
+    /// The model has already folded into each statement's domain the guards that it can.
     pub fn narrow(&mut self, on: &On) -> Edited {
-        let is_narrower = |band: &Band| {
+        let guard_of = |band: &Band| {
             let source = self.nest.source_loop(self.schedule.level(band).source);
             let is_inner = |var: &crate::algebra::Var| !var.is_param() && !source.domain.mentions(var);
             let guards = self.schedule.leaves[band.leaves.clone()].iter().map(|leaf| {
@@ -104,12 +105,22 @@ impl Editor<'_> {
                 Set::of(&Cond::all(statement.domain.conjuncts().iter().filter(|part| !own.contains(part)).cloned()))
                     .eliminate(is_inner)
             });
-            Set::union_of(guards).given(&Set::of(&source.domain)).mentions(&source.dimension)
+            Some(Set::union_of(guards).given(&Set::of(&source.domain)))
+                .filter(|guard| guard.mentions(&source.dimension))
         };
-        match self.targets(on)?.iter().any(is_narrower) {
-            true => Ok(()),
-            false => Err(nothing_to_do("no affine test of the iterator guards the whole body")),
+        let guards = self.targets(on)?.into_iter().map(|band| (guard_of(&band), band)).collect_vec();
+        let mut is_narrowed = false;
+        for (guard, band) in guards {
+            let source = self.schedule.level(&band).source;
+            // Later clauses count the loop's iterations from its new bounds.
+            for leaf in &mut self.schedule.leaves[band.leaves] {
+                is_narrowed |= leaf.levels[band.depth].marks.extend.take().is_some() || guard.is_some();
+                if let Some(guard) = guard.as_ref().filter(|_| leaf.levels[band.depth].source == source) {
+                    leaf.cut = &leaf.cut & guard;
+                }
+            }
         }
+        if is_narrowed { Ok(()) } else { Err(nothing_to_do("no affine test of the iterator guards the whole body")) }
     }
 
     pub fn extend(&mut self, on: &On, low: &Expr, high: &Expr) -> Edited {

@@ -67,7 +67,7 @@ impl Editor<'_> {
                 );
                 // { S[.., i, ..] -> floor((i - start) / length) }, counting up whichever way the loop runs.
                 let value = ((&level.value - &start) * length.signum()).floor(length.abs());
-                level.tile_start = Some(start + &value * length);
+                (level.tile_start, level.marks.extend) = (Some(start + &value * length), None);
                 tiles[at].push(Level {
                     identity,
                     value,

@@ -8,6 +8,7 @@ use crate::nest::{LoopId, Nest};
 use crate::pragma::{Factor, Named};
 use crate::source::Span;
 use crate::syntax::Name;
+use std::collections::HashMap;
 use std::ops::Range;
 
 #[derive(Clone)]
@@ -52,6 +53,8 @@ pub struct Marks {
     pub coalesce: Option<usize>,
     pub parallel: Option<ClauseId>,
     pub idiom: Option<ClauseId>,
+    /// This loop and the two inside it multiply matrices, which a library does in any order.
+    pub multiply: Option<ClauseId>,
     /// The range to cover too, from the first to before the second.
     pub extend: Option<(Poly, Poly)>,
     pub packs: Vec<(ClauseId, Named)>,
@@ -159,10 +162,18 @@ impl Schedule {
         self.leaves[band.leaves.clone()].iter_mut().map(move |leaf| &mut leaf.levels[depth])
     }
 
-    /// Makes these leaves' loop at this depth a loop of its own.
+    /// Makes these leaves' loop at this depth a loop of its own, and those inside it too: a later clause may bring one
+    /// of them beside its former other half.
     pub fn separate(&mut self, band: &Band) {
         let identity = self.fresh_identity();
         self.levels_mut(band).for_each(|level| level.identity = identity);
+        let mut renamed = HashMap::new();
+        let inner = self.leaves[band.leaves.clone()].iter_mut().flat_map(|leaf| &mut leaf.levels[band.depth + 1..]);
+        for level in inner {
+            let fresh = identity + 1 + renamed.len();
+            level.identity = *renamed.entry(level.identity).or_insert(fresh);
+        }
+        self.identities += renamed.len();
     }
 
     /// How many loops two leaves share.
@@ -219,6 +230,8 @@ impl Level {
     }
 
     pub fn renumber(&mut self, value: Poly) {
+        let shift = Some(&value - &self.value).filter(Poly::is_invariant);
+        self.marks.extend = self.marks.extend.take().zip(shift).map(|((low, high), by)| (low + &by, high + &by));
         (self.value, self.tile_start) = (value, None);
     }
 }

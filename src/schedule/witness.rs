@@ -155,8 +155,19 @@ impl Point {
                     .map(|looped| (self.value(&looped.value, true) - self.value(&looped.value, false)).to_string())
             )
         );
-        let (leader, distance) = new.iter().find(|(_, distance)| !distance.is_zero())?;
+        let Some((leader, distance)) =
+            new.iter().find(|(level, distance)| !distance.is_zero() || level.marks.multiply.is_some())
+        else {
+            return Some(format!(
+                "{before}; the two statements would be in separate loops, with the later one's first"
+            ))
+            .filter(|_| !old.is_empty());
+        };
         let after = match leader.marks.block {
+            _ if leader.marks.parallel.is_some() => {
+                format!("iterations of `{}` would run on different threads", leader.name())
+            }
+            _ if leader.marks.multiply.is_some() => "a library would run the iterations in any order".to_owned(),
             _ if distance.as_constant()? * leader.step < 0 && leader.step < 0 => {
                 format!("`{}` would count down", leader.name())
             }
@@ -164,7 +175,7 @@ impl Point {
                 format!("{} iterations of `{}` would run together", block.width, leader.name())
             }
             _ => format!(
-                "in {} it would be {}",
+                "in {} it would be {}, so the later one would come first",
                 tuple(new.iter().map(|(level, _)| level.name().to_owned())),
                 tuple(new.iter().map(|(_, distance)| distance.to_string()))
             ),

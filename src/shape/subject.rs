@@ -40,6 +40,14 @@ pub fn reshape(stmt: &mut Stmt, cx: &Context, clause: impl FnOnce(&Subject) -> R
     let naming = if looped.naming == Naming::Hidden { Naming::Hidden } else { Naming::Given(flow::loop_names(looped)) };
     let (span, is_as_written) = (stmt.span, looped.naming == Naming::Iterator);
     let result = clause(&Subject { looped: Loop { naming, ..looped.clone() }, span, directives, is_as_written, cx })?;
+    let has_new_label = || !flow::labels_in(&result).is_empty() && !flow::has_labels(stmt);
+    if flow::forbids_new_gotos(cx.function) && has_new_label() {
+        let why =
+            "a `break` or a `continue` would become a `goto`, which tcc miscompiles beside a variable-length array";
+        return Err(Diagnostic::new(Code::NoValidSite, why)
+            .label(span, "")
+            .help("move the array into another function"));
+    }
     *stmt = if others.is_empty() { result } else { Stmt { pragmas: others, ..c::block(vec![result]) } };
     Ok(())
 }

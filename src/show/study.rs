@@ -165,7 +165,7 @@ fn numbering(level: &Level) -> String {
         (level.is_peeled, "peeled"),
         (marks.coalesce.is_some(), "coalesce"),
         (marks.parallel.is_some(), "parallel"),
-        (marks.idiom.is_some(), "idiom"),
+        (marks.idiom.or(marks.multiply).is_some(), "idiom"),
         (marks.extend.is_some(), "extend"),
         (!marks.promotes.is_empty(), "promote"),
         (!marks.prefetches.is_empty(), "prefetch"),

@@ -277,7 +277,7 @@ for (int i = 0; i < n; i++)
             names: &["idiom"],
             forms: &["idiom", "idiom(j)"],
             description: "Replaces a nest that copies or fills by `memcpy`, `memmove` or `memset`; with \
-                `reassociate`, a matrix multiply by a CBLAS call. It never does so inside that function \
+                `reassociate`, a matrix multiply by `cblas_sgemm` or `cblas_dgemm`, which you then link (`-lopenblas`). It never does so inside that function \
                 itself.",
             example: "#pragma hlo idiom\nfor (int i = 0; i < n; i++) a[i] = b[i];",
             read: |call| per_loop(call, Edit::Idiom),
