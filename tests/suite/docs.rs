@@ -23,10 +23,10 @@ fn the_diagnostics_reference_is_current() {
 }
 
 #[test]
-fn the_clause_examples_are_well_formed_and_their_output_compiles() {
+fn the_clause_examples_apply_and_their_output_compiles() {
     let functions =
         table::entries().map(|entry| format!("void show_{}(void) {{\n{}\n}}\n", entry.names[0], entry.example));
     let scratch = Scratch::new();
     scratch.write("examples.c", format!("{}\n{}", table::EXAMPLE_SCOPE, functions.collect::<String>()));
-    scratch.sh("hlo-pp cc gcc -fsyntax-only examples.c").succeeds();
+    scratch.sh("hlo-pp cc --strict gcc -fsyntax-only examples.c").succeeds();
 }

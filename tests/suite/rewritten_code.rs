@@ -52,6 +52,9 @@ fn no_goto_is_added_beside_a_variable_length_array_under_tcc() {
             return 0;
         }"#;
     if is_installed("tcc") {
-        assert_eq!(filter_and_run(&["tcc"], &["--apply", "to_while"], program).1, "02");
+        for clause in ["to_while", "unroll(2)", "unroll(full)", "peel(2)", "peel(-1)"] {
+            let (code, printed) = filter_and_run(&["tcc"], &["--apply", clause], program);
+            assert_eq!((code.contains("goto"), &*printed), (false, "02"), "{clause}");
+        }
     }
 }
