@@ -39,7 +39,7 @@ type Blamed<T> = Result<T, (usize, Skip)>;
 impl Attempt<'_> {
     pub fn verdict(&self) -> Blamed<Verdict> {
         let too_hard = || {
-            Diagnostic::new(Code::LimitExceeded, "the nest's integer sets are too complex to work out")
+            Diagnostic::new(Code::LimitExceeded, "the nest is too complex to work out in the time allowed")
                 .help("annotate a smaller part of it, or use fewer clauses at once")
         };
         within_budget(|| self.decide()).unwrap_or_else(|_| Err((self.run.len() - 1, too_hard())))

@@ -16,6 +16,10 @@ unsafe extern "C" {
     pub fn isl_ctx_set_max_operations(ctx: Raw, limit: c_ulong);
     pub fn isl_ctx_reset_operations(ctx: Raw);
     pub fn isl_ctx_reset_error(ctx: Raw);
+    pub fn isl_ctx_abort(ctx: Raw);
+    pub fn isl_ctx_resume(ctx: Raw);
+    /// The C library's.
+    pub fn clock() -> c_long;
 
     pub fn isl_id_alloc(ctx: Raw, name: *const c_char, user: *mut c_void) -> Raw;
     pub fn isl_id_get_user(id: Raw) -> *mut c_void;

@@ -7,6 +7,7 @@ mod convert;
 mod ffi;
 mod session;
 mod set;
+mod watchdog;
 
 pub use session::{OutOfBudget, within_budget};
 pub use set::Set;

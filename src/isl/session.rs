@@ -1,16 +1,17 @@
 //! This thread's isl context, the names of its parameters, and the limit on its work.
 
 use super::ffi::*;
+use super::watchdog::Watchdog;
 use crate::algebra::{Cond, Monomial};
 use indexmap::IndexSet;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-/// isl counts allocations and pivots; this many take about a second.
+/// isl counts allocations and pivots; this many take several seconds, so the watchdog usually comes first.
 const MAX_OPERATIONS: u32 = 12_000_000;
 
-/// isl ran out of operations, or met a number too large for 64 bits.
+/// isl ran out of time or operations, or met a number too large for 64 bits.
 #[derive(Debug)]
 pub struct OutOfBudget;
 
@@ -20,6 +21,7 @@ thread_local! {
         isl_options_set_on_error(context, ON_ERROR_CONTINUE);
         context
     };
+    static WATCHDOG: Watchdog = Watchdog::new(context());
     /// What each isl parameter stands for: a variable or a product of parameters. Its id holds its index here.
     static DIMENSIONS: RefCell<IndexSet<Monomial>> = RefCell::default();
     /// Statements of one loop ask for the same sets again and again.
@@ -34,9 +36,10 @@ pub(super) fn give_up() -> ! {
     resume_unwind(Box::new(OutOfBudget))
 }
 
-/// Runs `work` with a full budget of isl operations. All use of [`Set`](super::Set) belongs inside such a call.
+/// Runs `work` with a full budget of time and isl operations. All use of [`Set`](super::Set) belongs inside such a call.
 pub fn within_budget<T>(work: impl FnOnce() -> T) -> Result<T, OutOfBudget> {
     let refill = || unsafe {
+        WATCHDOG.with(Watchdog::restart);
         isl_ctx_reset_error(context());
         isl_ctx_reset_operations(context());
         isl_ctx_set_max_operations(context(), MAX_OPERATIONS.into());
