@@ -37,7 +37,8 @@ impl Filter<'_> {
         let first = &items[0];
         let is_loop = first.as_loop().is_some();
         let needs_whole = own.list.iter().any(|request| {
-            !request.acts_on_loops() || matches!(request.clause.kind, ClauseKind::Schedule(Edit::Fuse(..)))
+            !request.acts_on_loops()
+                || matches!(request.clause.kind, ClauseKind::Schedule(Edit::Fuse(..) | Edit::Schedule(_)))
         });
         let declares = matches!(&first.kind, StmtKind::Block(items) if items.iter().any(|item| matches!(item.kind, StmtKind::Declaration(_)) && item.pragmas.iter().any(|pragma| pragma.ours)));
         own.list.iter_mut().for_each(|request| request.shared = !is_loop);

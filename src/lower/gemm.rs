@@ -8,9 +8,10 @@
 //! ```
 //! The guard has shown that the arrays are apart. The helper declines what BLAS doesn't take, such as a negative stride.
 
-use super::band::{Subject, values_of};
+use super::band::values_of;
 use super::frame::Frame;
 use super::range::Range;
+use super::stretch::Subject;
 use super::{Generator, only_if};
 use crate::algebra::{Cond, Poly, Var};
 use crate::diagnostics::{Code, Diagnostic};
