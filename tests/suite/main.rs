@@ -15,3 +15,4 @@ mod rewritten_code;
 mod show;
 pub mod support;
 mod tune;
+mod vectors;

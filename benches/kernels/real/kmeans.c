@@ -4,7 +4,7 @@
 KERNEL void kmeans(float *RESTRICT distances, const float *RESTRICT points, const float *RESTRICT centroids, int count,
                    int clusters, int dims)
 {
-#pragma hlo tile(p: 8 * MC, c: NR32) unroll_and_jam(p: 4) vectorize(c: NR32) pack(centroids: c_tile)
+#pragma hlo tile(p: 8 * MC, c: NR32) unroll_and_jam(p: MR) vectorize(c: NR32) pack(centroids: c_tile)
     for (int p = 0; p < count; p++)
         for (int c = 0; c < clusters; c++) {
             float sum = 0.0f;

@@ -3,7 +3,7 @@
 
 KERNEL void matvec(float *RESTRICT y, const float *RESTRICT w, int stride, const float *RESTRICT x, int rows, int cols)
 {
-#pragma hlo unroll_and_jam(i: 8)
+#pragma hlo vectorize(i: LANES32)
     for (int i = 0; i < rows; i++) {
         const float *row = w + i * stride;
         float sum = 0.0f;

@@ -48,7 +48,11 @@ static void report(int line) {
     errno = 0;
 }
 
-#define LOOP_OVER(header, ...)                                                                                         \
-    _Pragma("hlo vectorize(i: 32)")                                    for header { __VA_ARGS__; }                      \
-    report(__LINE__)
+#ifdef REFERENCE
+#define VECTORIZE
+#else
+#define VECTORIZE _Pragma("hlo vectorize(i: 32)")
+#endif
+
+#define LOOP_OVER(header, ...) VECTORIZE for header { __VA_ARGS__; } report(__LINE__)
 #define LOOP(...) LOOP_OVER((int i = 0; i < 64; i++), __VA_ARGS__)
