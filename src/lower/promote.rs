@@ -73,7 +73,11 @@ impl<'g> Generator<'g> {
                 })
                 .collect_vec();
             let reduction = group.iter().map(|(_, site)| site.access.reduction).all_equal_value().ok().flatten();
-            let reduction = reduction.filter(|_| has_new_lanes);
+            let fits_lanes = super::vector::is_lane_type(&first.access.ty);
+            if !fits_lanes && inner.vector.as_ref().is_some_and(|lanes| place.mentions(&lanes.var)) {
+                continue;
+            }
+            let reduction = reduction.filter(|_| has_new_lanes && fits_lanes);
             let is_own_buffer = first.original.is_none() && !place.path.is_empty() && writes && is_innermost;
             let is_held = Frame::copies(&outer.jams).iter().any(|copy| outer.registers.contains_key(&place.map(copy)));
             if reduction.is_none() && (is_held || (askers.is_empty() && !is_own_buffer)) {

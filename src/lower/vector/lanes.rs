@@ -1,6 +1,7 @@
 //! The lanes of one vector block: their types, the loops over them, and conversions between them.
 
 use super::sums::PackedSum;
+use super::x86;
 use crate::algebra::{Cond, Poly, Role, Var};
 use crate::lower::stretch::{Stretch, Subject};
 use crate::sema::Context;
@@ -85,7 +86,10 @@ impl Lanes {
         let lane_bytes = moving.map(|access| bytes_of(&access.ty)).fold(lane_bytes, u32::max);
         let packed = PackedSum::of(leaves, iterator, cx).map(|sum| sum.lanes_per_total());
         let limit = ((1 << width.trailing_zeros()) / packed.unwrap_or(1)).max(2);
-        let known = Target::current().vector_bytes.or(packed.map(|_| NARROWEST_TARGET));
+        let known = match (Target::current().vector_bytes, packed) {
+            (bytes, Some(_)) => Some(bytes.map_or(NARROWEST_TARGET, |bytes| bytes.min(x86::WIDEST))),
+            (bytes, None) => bytes,
+        };
         let [fewest, most] =
             [NARROWEST_TARGET, WIDEST_TARGET].map(|bytes| (known.unwrap_or(bytes) / lane_bytes).min(limit));
         let chunk = match fewest == most {

@@ -16,5 +16,5 @@ mod sums;
 mod widener;
 mod x86;
 
-pub use lanes::Lanes;
+pub use lanes::{Lanes, is_lane_type};
 pub use widener::widen;

@@ -109,7 +109,8 @@ fn tidied(code: Vec<Stmt>) -> Vec<Stmt> {
             && let [Declarator { symbol, initializer: Some(Initializer::Expr(value)), .. }] = &mut declarators[..]
             && symbol.ty == Type::other()
         {
-            if !used.contains(symbol) {
+            let may_set_errno = |part: &Expr| matches!(part.kind, ExprKind::Call(..)) && part.ty.is_arithmetic();
+            if !used.contains(symbol) && !Node::from(&*value).any_expr(may_set_errno) {
                 continue;
             }
             let is_zeros = matches!(&value.kind, ExprKind::CompoundLiteral(_, list) if matches!(&**list, Initializer::List(items) if items.len() == 1));
@@ -135,9 +136,9 @@ fn tidied(code: Vec<Stmt>) -> Vec<Stmt> {
 impl<'w> Widener<'w> {
     /// The code that `work` makes, whose values later code can't reuse.
     pub fn collect(&mut self, work: impl FnOnce(&mut Self)) -> Vec<Stmt> {
-        let outer = std::mem::take(&mut self.code);
+        let (outer, known) = (std::mem::take(&mut self.code), self.known.len());
         work(self);
-        self.known.clear();
+        self.known.truncate(known);
         tidied(std::mem::replace(&mut self.code, outer))
     }
 

@@ -5,6 +5,9 @@ use crate::source::{Compiler, Target, X86};
 use crate::syntax::build as c;
 use crate::syntax::*;
 
+/// The most bytes that the builtins used here work on.
+pub const WIDEST: u32 = 32;
+
 /// The builtins take vectors of these.
 const CHAR: IntType = IntType { rank: Rank::Char, sign: Sign::Plain };
 const LONG_LONG: IntType = IntType::signed(Rank::LongLong);
@@ -35,7 +38,7 @@ impl Lanes {
         match (self.known_chunk()? * bytes_of(ty), ty.as_float()) {
             (16, Some(_)) if level >= since => Some(""),
             (16, None) if level >= since => Some("128"),
-            (32, _) if level >= X86::Avx2 => Some("256"),
+            (WIDEST, _) if level >= X86::Avx2 => Some("256"),
             _ => None,
         }
     }

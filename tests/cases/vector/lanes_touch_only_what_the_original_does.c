@@ -25,6 +25,8 @@ int main(void) {
     LOOP(out.s32[i] = rows[i][3] - rows[i][0]; out.f[i] = points[i].y);
     LOOP(pairs[2 * i] = in.s8[i]);
     LOOP(out.f[i] = in.t32[i] ? few[i] : 2);
+    LOOP(out.s16[i] = (in.s16[i] >> 1) + (in.t32[i] ? (in.t16[i] >> 2) : 1) + (in.t16[i] >> 2));
+    LOOP(out.s16[i] = (in.s16[i] >> 1) + (in.t32[i] && (in.t8[i] >> 2) > 0) + (in.u8[i] ? in.t8[i] >> 2 : 3));
     LOOP(if (in.t32[i]) few[i] += 1);
     LOOP(if (in.v8[i]) out.u8[i] = in.u8[i]; else out.d[i] = in.d[i]);
     LOOP(if (in.s8[i] > 0) out.s16[i] = 1; else out.s16[i] = in.s16[i]);
