@@ -85,6 +85,7 @@ impl<'g> Generator<'g> {
         let known = &range.inside & &stretch.known;
         let mut inner = frame.inside(var, &(known.substitute(var, &far) & known));
         inner.is_fringe |= stretch.is_fringe;
+        inner.is_remainder |= !stretch.is_main;
         if inner.context.is_empty() {
             return Ok(init.into_iter().collect());
         }

@@ -20,6 +20,8 @@ pub struct Frame {
     pub vector: Option<Rc<Lanes>>,
     /// Off the main path, where small code matters more than fast code.
     pub is_fringe: bool,
+    /// In a block that only finishes what wider ones have left.
+    pub is_remainder: bool,
     pub is_threaded: bool,
     /// Elements that are held in variables, by their place in one jammed copy.
     pub registers: Rc<HashMap<Place, Register>>,
@@ -40,6 +42,7 @@ impl Frame {
             jams: Vec::new(),
             vector: None,
             is_fringe: false,
+            is_remainder: false,
             is_threaded: false,
             registers: Rc::default(),
         }

@@ -23,6 +23,8 @@ struct Guard {
     extents: IndexMap<Extent, Symbol>,
     /// What fills the extents, which runs only if `ok` holds.
     filling: Vec<Stmt>,
+    /// What else is known when that runs.
+    occasion: Cond,
 }
 
 impl Generator<'_> {
@@ -35,6 +37,7 @@ impl Generator<'_> {
             bounded: IndexSet::new(),
             extents: IndexMap::new(),
             filling: Vec::new(),
+            occasion: Cond::TRUE,
         };
         guard.check_widths();
         let mut declared = IndexSet::new();
@@ -43,8 +46,7 @@ impl Generator<'_> {
         }
         self.nest.for_each_poly(&mut |value| guard.bound(value));
         let checks = self.obligations.checks();
-        let tests = checks.iter().map(|(check, _)| guard.test(check)).collect_vec();
-        guard.require_after_filling(tests);
+        guard.require_all(checks.iter().map(|(check, _)| check));
         let frees = self.allocate(&mut guard);
 
         let mut fast = [self.nest.declarations.clone(), nest, self.final_values()].concat();
@@ -152,13 +154,30 @@ impl Guard {
         self.is_tested = true;
     }
 
-    fn require_after_filling(&mut self, tests: Vec<Expr>) {
-        if self.filling.is_empty() {
-            return tests.into_iter().for_each(|test| self.require(test));
+    fn require_all<'c>(&mut self, checks: impl Iterator<Item = &'c Check>) {
+        let (plain, ranged): (Vec<_>, Vec<_>) = checks.partition(|check| check.occasions().is_empty());
+        for check in plain {
+            let test = self.test(check);
+            self.require(test);
         }
+        if ranged.is_empty() {
+            return;
+        }
+        // Empty extents pass every test, so one condition can stand for those of them all.
+        self.occasion =
+            ranged.iter().flat_map(|check| check.occasions()).all_equal_value().cloned().unwrap_or(Cond::TRUE);
+        let tests = ranged.into_iter().map(|check| self.test(check)).collect_vec();
+        let occasion = Some(self.occasion.clone())
+            .filter(|occasion| !occasion.is_true())
+            .map(|occasion| self.condition(&occasion));
         let mut code = std::mem::take(&mut self.filling);
         code.push(c::set(c::name(&self.ok), c::all(tests)));
-        self.code.push(if self.is_tested { c::if_then(c::name(&self.ok), c::block(code)) } else { c::block(code) });
+        let conditions = self.is_tested.then(|| c::name(&self.ok)).into_iter().chain(occasion).collect_vec();
+        self.code.push(if conditions.is_empty() {
+            c::block(code)
+        } else {
+            c::if_then(c::all(conditions), c::block(code))
+        });
         self.is_tested = true;
     }
 
@@ -277,7 +296,7 @@ impl Guard {
                 &variable,
                 None,
             ));
-            self.filling.extend(if extent.when.is_true() {
+            self.filling.extend(if extent.when.is_true() || extent.when == self.occasion {
                 steps
             } else {
                 vec![c::if_else(when, c::sequence(steps), call("hlo_cover", vec![c::int(0), c::int(0)]))]

@@ -38,11 +38,12 @@ pub struct Subject<'s, 'g> {
 }
 
 /// The widths that finish what whole blocks leave, so that few iterations run alone.
-fn widths(block: Option<Block>, is_fringe: bool) -> Vec<u32> {
+fn widths(block: Option<Block>, frame: &Frame) -> Vec<u32> {
     let Some(Block { width, is_vector }) = block else { return vec![1] };
     let half = 1 << (width / 2).max(1).ilog2();
-    let narrower = match (is_fringe, is_vector) {
+    let narrower = match (frame.is_fringe, is_vector) {
         (true, _) => vec![],
+        _ if frame.is_remainder => Vec::from_iter((width > 8).then_some(half.min(8))),
         (_, true) if half > 8 => vec![half, (half / 4).max(8), 4],
         (_, true) => vec![half, half / 2, if half == 8 { 2 } else { 0 }],
         (_, false) => vec![half],
@@ -123,7 +124,7 @@ pub fn plan(subject: &Subject, frame: &Frame) -> Vec<Stretch> {
             && count.is_affine()
             && frame.context.implies(&(count.le(0) | count.modulo(width.into()).equals(0)))
     };
-    let mut widths = widths(block, frame.is_fringe);
+    let mut widths = widths(block, frame);
     widths.truncate(widths.iter().position(|&width| width == 1 || divides(width)).map_or(widths.len(), |at| at + 1));
     let blocks = widths.into_iter().enumerate().map(|(at, width)| Stretch {
         width,

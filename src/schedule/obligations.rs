@@ -22,6 +22,18 @@ pub enum Check {
     Any(Vec<Check>),
 }
 
+impl Check {
+    /// For each extent that it measures, the parameters for which that isn't empty.
+    pub fn occasions(&self) -> Vec<&Cond> {
+        match self {
+            Check::Holds(_) | Check::SameAddress(..) => Vec::new(),
+            Check::Apart(a, b, _) => vec![&a.when, &b.when],
+            Check::Nested(_, when) | Check::Within(Extent { when, .. }, ..) => vec![when],
+            Check::All(checks) | Check::Any(checks) => checks.iter().flat_map(Check::occasions).collect(),
+        }
+    }
+}
+
 pub struct Obligations<'n> {
     nest: &'n Nest,
     cx: &'n Context<'n>,
