@@ -127,7 +127,7 @@ static __inline__ void hlo_release(void *memory)
 
 /* The size bytes from start, in which elements of width bytes lie up to count[k] times stride[k] bytes along each of
    rank axes. The size is 0 if there are none, and negative if it is too large to work with. */
-typedef struct { unsigned long long start; long long size, width, stride[8], count[8]; int rank; } hlo_extent;
+typedef struct { unsigned long long start; long long size, width, stride[8], count[8]; int rank; const void *table; } hlo_extent;
 
 /* Makes an extent of one element. */
 static __inline__ void hlo_cover(hlo_extent *extent, unsigned long long address, long long bytes)
@@ -135,6 +135,7 @@ static __inline__ void hlo_cover(hlo_extent *extent, unsigned long long address,
     extent->start = address;
     extent->size = extent->width = bytes;
     extent->rank = 0;
+    extent->table = 0;
 }
 
 /* Moves an extent by unit * stride bytes, times each number from low to high. */
@@ -205,8 +206,8 @@ static __inline__ int hlo_is_nested(const hlo_extent *extent)
     return extent->size >= 0;
 }
 
-/* Where a row's elements start, and the address of its pointer in the table. */
-typedef struct { unsigned long long start, slot; } hlo_row;
+/* Where a row's elements start, and the addresses of the pointers that lead to it. */
+typedef struct { unsigned long long start, slot, outer_slot; } hlo_row;
 
 /* Restores the order of a heap of rows below the given one. */
 static __inline__ void hlo_sift_rows(hlo_row *rows, long long at, long long count)
@@ -220,16 +221,51 @@ static __inline__ void hlo_sift_rows(hlo_row *rows, long long at, long long coun
     rows[at] = moved;
 }
 
-/* Lists count rows by address, sorting only if they are out of order. With no table, row is a plain extent. */
-static __inline__ void hlo_list_rows(hlo_row *rows, long long count, const hlo_extent *table, const hlo_extent *row)
+/* Makes an extent stand for itself in each row that a table points to. */
+static __inline__ void hlo_in_rows(hlo_extent *extent, const hlo_extent *table)
 {
-    long long at, step = table && count > 1 ? (table->size - table->width) / (count - 1) : 0;
+    extent->table = table;
+    if (extent->size && table->size < 0) extent->size = -1;
+}
+
+/* How many pointers a table with one moving axis has; 1 for no table. */
+static __inline__ long long hlo_count_slots(const hlo_extent *table)
+{
+    long long count = 1;
+    int k;
+    for (k = 0; table && k < table->rank; k++) count += table->count[k];
+    return count;
+}
+
+/* How many rows an extent is in. */
+static __inline__ long long hlo_count_rows(const hlo_extent *extent)
+{
+    const hlo_extent *table = (const hlo_extent *)extent->table;
+    return table ? hlo_product(hlo_count_slots(table), hlo_count_slots((const hlo_extent *)table->table)) : 1;
+}
+
+/* Goes from where a table starts to where one of its pointers leads. */
+static __inline__ void hlo_follow(hlo_row *row, const hlo_extent *table, long long at, long long count)
+{
+    long long step = count > 1 ? (table->size - table->width) / (count - 1) : 0;
+    __typeof__(sizeof 0) address, slot = row->start + table->start + at * step;
+    __builtin_memcpy(&address, (const void *)slot, sizeof address);
+    row->start = address;
+    row->outer_slot = row->slot;
+    row->slot = slot;
+}
+
+/* Lists an extent's rows by address, sorting only if they are out of order. */
+static __inline__ void hlo_list_rows(hlo_row *rows, long long count, const hlo_extent *extent)
+{
+    const hlo_extent *table = (const hlo_extent *)extent->table, *outer = table ? (const hlo_extent *)table->table : 0;
+    long long at, slots = hlo_count_slots(table);
     int is_sorted = 1;
     for (at = 0; at < count; at++) {
-        __typeof__(sizeof 0) address = 0, slot = table ? table->start + at * step : 0;
-        if (table) __builtin_memcpy(&address, (const void *)slot, sizeof address);
-        rows[at].start = address + row->start;
-        rows[at].slot = slot;
+        rows[at].start = rows[at].slot = rows[at].outer_slot = 0;
+        if (outer) hlo_follow(rows + at, outer, at / slots, count / slots);
+        if (table) hlo_follow(rows + at, table, outer ? at % slots : at, slots);
+        rows[at].start += extent->start;
         is_sorted &= at == 0 || rows[at - 1].start <= rows[at].start;
     }
     if (is_sorted) return;
@@ -242,34 +278,23 @@ static __inline__ void hlo_list_rows(hlo_row *rows, long long count, const hlo_e
     }
 }
 
-/* How many pointers a table with one moving axis has; 1 for no table. */
-static __inline__ long long hlo_count_rows(const hlo_extent *table)
+/* Whether each row of one extent is apart from each row of another. With may_share, a row may meet itself. */
+static __inline__ int hlo_rows_are_apart(const hlo_extent *a, const hlo_extent *b, int may_share)
 {
-    long long count = 1;
-    int k;
-    for (k = 0; table && k < table->rank; k++) count += table->count[k];
-    return count;
-}
-
-/* Whether extent a of each row in one table is apart from extent b of each row in another. With may_share, a row
-   may meet itself. */
-static __inline__ int hlo_rows_are_apart(const hlo_extent *a_table, const hlo_extent *a, const hlo_extent *b_table,
-                                         const hlo_extent *b, int may_share)
-{
-    long long a_count = hlo_count_rows(a_table), b_count = hlo_count_rows(b_table), i, j, first = 0;
+    long long a_count = hlo_count_rows(a), b_count = hlo_count_rows(b), i, j, first = 0;
     hlo_row few[64], *rows = few, *others;
     int are_apart = 1;
     if (a->size == 0 || b->size == 0) return 1;
-    if (a->size < 0 || b->size < 0 || (a_table && a_table->size < 0) || (b_table && b_table->size < 0)) return 0;
+    if (a->size < 0 || b->size < 0 || a_count == 1LL << 62 || b_count == 1LL << 62) return 0;
     if (a_count + b_count > 64) rows = (hlo_row *)hlo_allocate(hlo_product(a_count + b_count, sizeof *rows));
     if (!rows) return 0;
     others = rows + a_count;
-    hlo_list_rows(rows, a_count, a_table, a);
-    hlo_list_rows(others, b_count, b_table, b);
+    hlo_list_rows(rows, a_count, a);
+    hlo_list_rows(others, b_count, b);
     for (i = 0; i < a_count && are_apart; i++) {
         while (first < b_count && others[first].start + b->size <= rows[i].start) first++;
         for (j = first; j < b_count && are_apart && others[j].start < rows[i].start + a->size; j++)
-            are_apart = may_share && others[j].slot == rows[i].slot;
+            are_apart = may_share && others[j].slot == rows[i].slot && others[j].outer_slot == rows[i].outer_slot;
     }
     if (rows != few) hlo_release(rows);
     return are_apart;

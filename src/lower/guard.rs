@@ -32,7 +32,7 @@ impl Generator<'_> {
         let span = original.iter().fold(Span::NONE, |span, stmt| span.to(stmt.span));
         let mut guard = Guard {
             ok: Symbol::local("is_safe", Type::int()),
-            code: Vec::new(),
+            code: self.nest.declarations.clone(),
             is_tested: false,
             bounded: IndexSet::new(),
             extents: IndexMap::new(),
@@ -49,7 +49,7 @@ impl Generator<'_> {
         guard.require_all(checks.iter().map(|(check, _)| check));
         let frees = self.allocate(&mut guard);
 
-        let mut fast = [self.nest.declarations.clone(), nest, self.final_values()].concat();
+        let mut fast = [nest, self.final_values()].concat();
         if !guard.is_tested {
             fast.splice(0..0, guard.code);
             return c::sequence(fast).at(span);
@@ -301,6 +301,10 @@ impl Guard {
             } else {
                 vec![c::if_else(when, c::sequence(steps), call("hlo_cover", vec![c::int(0), c::int(0)]))]
             });
+            if let Base::Rows(table) = &extent.base {
+                let table = self.extent(table);
+                self.filling.push(call("hlo_in_rows", vec![table]));
+            }
             self.extents.insert(extent.clone(), variable);
         }
         c::address_of(c::name(&self.extents[extent]))
@@ -339,20 +343,10 @@ impl Guard {
                     })],
                 )
             }
-            Check::Apart(a, b, may_share_row) => {
-                let [first, second] = [a, b]
-                    .map(|extent| if let Base::Rows(table) = &extent.base { Some(self.extent(table)) } else { None });
-                match first.is_some() || second.is_some() {
-                    true => {
-                        let [first, second] = [first, second].map(|table| table.unwrap_or(c::int(0)));
-                        ask(
-                            "hlo_rows_are_apart",
-                            vec![first, self.extent(a), second, self.extent(b), c::int((*may_share_row).into())],
-                        )
-                    }
-                    false => ask("hlo_are_apart", vec![self.extent(a), self.extent(b)]),
-                }
+            Check::Apart(a, b, may_share_row) if [a, b].iter().any(|extent| matches!(extent.base, Base::Rows(_))) => {
+                ask("hlo_rows_are_apart", vec![self.extent(a), self.extent(b), c::int((*may_share_row).into())])
             }
+            Check::Apart(a, b, _) => ask("hlo_are_apart", vec![self.extent(a), self.extent(b)]),
         }
     }
 }

@@ -148,6 +148,9 @@ impl Raiser<'_> {
             (BinaryOp::Mul | BinaryOp::Shl, _) => a.combine(b, x * y).computed_in(ty),
             // An invariant quotient is simplest as a parameter of its own.
             _ if is_invariant => return None,
+            (BinaryOp::Div | BinaryOp::Shr, Some(2)) if super::packed::is_always_even(x) => {
+                Linear::derived(x.exact(2), needs)
+            }
             (BinaryOp::Shr, Some(by)) => Linear::derived(x.floor(by), needs),
             (BinaryOp::Div | BinaryOp::Rem, Some(by))
                 if by != 0 && op == BinaryOp::Rem && x.any_var(Var::is_unknown) =>

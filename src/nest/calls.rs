@@ -4,13 +4,13 @@ use super::linear::Linear;
 use super::raiser::Raiser;
 use super::value::{Meaning, Reference, Value};
 use super::variables::is_followed;
-use super::{Place, Root};
+use super::{Access, Place, Root};
 use crate::algebra::Poly;
 use crate::sema::effects::Effects;
-use crate::sema::flow;
 use crate::sema::library::{self, Callee, Errno};
+use crate::sema::{Context, flow};
 use crate::syntax::*;
-use itertools::izip;
+use itertools::{Itertools, izip};
 
 /// Calls nested deeper than this, and so recursive ones, are taken as unknown.
 const MAX_CALL_DEPTH: usize = 3;
@@ -20,6 +20,22 @@ const MAX_CALLEE_NODES: usize = 1500;
 
 impl Raiser<'_> {
     pub(super) fn call(&mut self, source: &Expr, callee: &Expr, arguments: &[Expr]) -> Value {
+        let earlier = self.accesses.len();
+        let value = self.call_value(source, callee, arguments);
+        // Where the call does what can't be placed, it may do so to any cell that it was lent.
+        let made = &self.accesses[earlier..];
+        if made.iter().any(|access| matches!(access.place.root, Root::World | Root::Unknown)) {
+            let lent = made
+                .iter()
+                .filter(|access| matches!(access.place.root, Root::Cell(_)) && !access.reads && !access.writes);
+            for Access { place, names, source, .. } in lent.cloned().collect_vec() {
+                self.record(&source, &Reference { place: place.anywhere(), names }, true, true);
+            }
+        }
+        value
+    }
+
+    fn call_value(&mut self, source: &Expr, callee: &Expr, arguments: &[Expr]) -> Value {
         let is_direct = callee.as_symbol().is_some_and(|function| !function.is_variable());
         let function = if is_direct { Value::data(callee.clone(), false) } else { self.evaluate(callee) };
         let values: Vec<Value> = arguments.iter().map(|argument| self.evaluate(argument)).collect();
@@ -111,9 +127,18 @@ impl Raiser<'_> {
         }
         let outer_bindings = self.bindings.clone();
         let outer_skippable = std::mem::replace(&mut self.skippable, flow::assigned_in(&function.body));
-        let earlier = self.accesses.len();
+        let mut by_value = self.by_value.clone();
+        for (parameter, argument) in izip!(&function.parameters, arguments) {
+            by_value.remove(parameter);
+            if argument.as_symbol().is_some() && is_unchanged_struct(parameter, function, self.cx) {
+                by_value.extend(self.locate(argument).1.map(|original| (parameter.clone(), original)));
+            }
+        }
+        let outer_by_value = std::mem::replace(&mut self.by_value, by_value);
+        let (earlier, certain) = (self.accesses.len(), self.here.certain && runs_to_its_end(function));
         self.locals.extend(function.parameters.iter().cloned());
         self.verbatim(|raiser| {
+            raiser.here.certain = certain;
             let passed: Vec<Value> = izip!(&function.parameters, values, arguments)
                 .map(|(parameter, value, argument)| {
                     raiser.convert(value.clone(), argument, &parameter.ty, TypeName::of(&parameter.ty.unqualified()))
@@ -131,6 +156,17 @@ impl Raiser<'_> {
         });
         // Promises and messages can then name the function.
         self.accesses[earlier..].iter_mut().for_each(|access| access.names.push(function.symbol.name.clone()));
-        (self.bindings, self.skippable) = (outer_bindings, outer_skippable);
+        (self.bindings, self.skippable, self.by_value) = (outer_bindings, outer_skippable, outer_by_value);
     }
+}
+
+fn is_unchanged_struct(parameter: &Symbol, function: &Function, cx: &Context) -> bool {
+    parameter.ty.as_record().is_some() && !parameter.escapes() && !Effects::of(&function.body, cx).may_write(parameter)
+}
+
+fn runs_to_its_end(function: &Function) -> bool {
+    let items = function.body.items();
+    let ends_in_return = matches!(items.last(), Some(Stmt { kind: StmtKind::Return(_), .. }));
+    !flow::has_labels(&function.body)
+        && items[..items.len() - usize::from(ends_in_return)].iter().all(|item| flow::exit_of(item).is_none())
 }

@@ -68,7 +68,7 @@ impl Raiser<'_> {
             let has_name = TypeName::of(&symbol.ty).is_some()
                 || !["__auto_type", "_Alignas"].iter().any(|word| declaration.specifiers.has_token(word));
             let is_ordinary = symbol.is_automatic()
-                && !symbol.escapes()
+                && (!symbol.escapes() || super::scratch::is_only_lent(symbol, self.whole, self.cx))
                 && !symbol.ty.qualifiers.volatile
                 && !self.lessons.pinned.contains(symbol);
             is_ordinary && is_sized && is_assignable && has_name

@@ -4,8 +4,8 @@ use super::*;
 use crate::algebra::{Cond, Poly, Var};
 use crate::isl::Set;
 use crate::syntax::build as c;
-use crate::syntax::{Expr, IntType, Length, Rank, TypeKind, TypeName};
-use indexmap::IndexMap;
+use crate::syntax::{Expr, IntType, Length, Rank, TypeKind, TypeName, Verbatim};
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
 /// The `size` bytes at `base`, moved along each of the sweeps.
@@ -46,7 +46,8 @@ struct Shape {
 
 /// `None` if some access has no bounds, or no name here.
 pub fn extents(nest: &Nest, accesses: &[&Access]) -> Option<Vec<Extent>> {
-    let mut groups = IndexMap::<Shape, Vec<(&Cond, Vec<Poly>)>>::new();
+    let mut groups = IndexMap::<(Shape, usize), Vec<(&Cond, Vec<Poly>)>>::new();
+    let mut boxes = IndexSet::new();
     for access in accesses {
         let domain = Set::of(&access.domain);
         match &access.place.root {
@@ -55,15 +56,31 @@ pub fn extents(nest: &Nest, accesses: &[&Access]) -> Option<Vec<Extent>> {
             _ => {}
         }
         let mut subscripts = Vec::new();
-        let shape = shape_of(&access.place, &domain, &mut subscripts)?;
+        let shape = shape_of(&access.place, false, &domain, &mut subscripts)?;
+        // The guard follows the pointers in a second table, so it must visit no slot that the original doesn't.
+        let mut group = 0;
+        if access.place.tables() > 1 {
+            let slots = &subscripts[..subscripts.len() - shape.axes.len()];
+            is_box(slots, &domain).then_some(())?;
+            group = boxes.insert_full((&access.domain, slots.to_vec())).0;
+        }
         if !domain.is_empty() {
-            groups.entry(shape).or_default().push((&access.domain, subscripts));
+            groups.entry((shape, group)).or_default().push((&access.domain, subscripts));
         }
     }
     groups
         .into_iter()
-        .map(|(shape, members)| bounded(&shape, &members.into_iter().unique().collect_vec(), &mut 0))
+        .map(|((shape, _), members)| bounded(&shape, &members.into_iter().unique().collect_vec(), &mut 0))
         .collect()
+}
+
+/// Whether the subscripts take every combination of the values between their bounds.
+fn is_box(subscripts: &[Poly], domain: &Set) -> bool {
+    let values = subscripts.iter().map(|_| Var::iterator("subscript")).collect_vec();
+    let graph = Cond::all(subscripts.iter().zip(&values).map(|(subscript, value)| subscript.equals(value)));
+    let taken = domain.and(&graph).eliminate(|var| !var.is_param() && !values.contains(var));
+    let range = |value: &Var| taken.eliminate(|var| !var.is_param() && var != value).hull();
+    values.iter().map(range).fold(domain.params(), |all, range| all.intersect(&range)).is_subset(&taken)
 }
 
 impl Extent {
@@ -115,7 +132,9 @@ fn bounded(shape: &Shape, members: &[(&Cond, Vec<Poly>)], next_axis: &mut usize)
                 Some(constants) => (Poly::from(*constants.iter().min()?), Poly::from(*constants.iter().max()?)),
                 None => {
                     let image = |(domain, subscript): &(&Cond, &Poly)| {
-                        Set::of(domain).and(&subscript.equals(&value)).eliminate(|var| !var.is_param() && *var != value)
+                        Set::of(domain)
+                            .and(&(subscript.equals(&value) & subscript.facts()))
+                            .eliminate(|var| !var.is_param() && *var != value)
                     };
                     let values = Set::union_of(subscripts.iter().map(image));
                     (values.least(&(&value).into(), Var::is_param)?, values.greatest(&(&value).into(), Var::is_param)?)
@@ -136,17 +155,18 @@ fn size_of(example: Expr) -> Expr {
     }
 }
 
+fn offset_of(record: Expr, field: &str) -> Expr {
+    let text = Verbatim::words("__builtin_offsetof ( __typeof__ (").then_expr(record).then(") ,").then(field).then(")");
+    c::query(text, IntType::size())
+}
+
 /// Appends the varying part of each axis to `subscripts`.
-fn shape_of(place: &Place, domain: &Set, subscripts: &mut Vec<Poly>) -> Option<Shape> {
+fn shape_of(place: &Place, is_table: bool, domain: &Set, subscripts: &mut Vec<Poly>) -> Option<Shape> {
     let table = match &place.root {
-        Root::Rows(table)
-            if !matches!(table.root, Root::Rows(_)) && matches!(table.path.last(), Some(Step::Index(_))) =>
-        {
-            Some(Box::new(
-                shape_of(table, domain, subscripts)
-                    .filter(|shape| table.to_c().ty.size().is_some_and(|size| shape.size == c::int(size as i64)))?,
-            ))
-        }
+        Root::Rows(table) if place.tables() <= 2 => Some(Box::new(
+            shape_of(table, true, domain, subscripts)
+                .filter(|shape| table.to_c().ty.size().is_some_and(|size| shape.size == c::int(size as i64)))?,
+        )),
         Root::Object(_) | Root::Pointer(_) => None,
         _ => return None,
     };
@@ -163,15 +183,19 @@ fn shape_of(place: &Place, domain: &Set, subscripts: &mut Vec<Poly>) -> Option<S
     let start =
         if table.is_some() { 0 } else { place.path[..fixed].iter().rposition(is_member).map_or(0, |at| at + 1) };
     let start = start - usize::from(start > 0 && matches!(example(start).ty.kind, TypeKind::BitField(_)));
-    let (mut end, mut axes) = (start, Vec::new());
+    let (mut end, mut axes, one) = (start, Vec::new(), Poly::from(1));
     for step in &place.path[start..] {
         let (offset, unit) = match step {
             Step::Index(index) => (index, size_of(example(end + 1))),
             Step::Bytes(offset, _) => (offset, c::int(1)),
+            Step::Field(field) if is_table => (&one, offset_of(example(end), field)),
             _ => break,
         };
-        let Some(terms) = terms_of(offset).filter(|terms| {
-            terms.iter().all(|(_, subscript)| !subscript.any_var(Var::is_unknown) || domain.bounds(subscript))
+        let is_bounded =
+            |(_, subscript): &(Poly, Poly)| !subscript.any_var(Var::is_unknown) || domain.bounds(subscript);
+        let Some(terms) = terms_of(offset).filter(|terms| terms.iter().all(is_bounded)).or_else(|| {
+            let (low, high) = packed::range(offset, domain)?;
+            (!is_table).then(|| vec![(one.clone(), Poly::from(&Var::unknown(Some(low), Some(high))))])
         }) else {
             break;
         };
@@ -182,6 +206,7 @@ fn shape_of(place: &Place, domain: &Set, subscripts: &mut Vec<Poly>) -> Option<S
         }
         end += 1;
     }
+    (!is_table || end == place.path.len()).then_some(())?;
     // Where a subscript is unknown, the whole array stands in for it, unless it may be a struct's open tail.
     let is_open = matches!(place.path.get(end), Some(Step::Index(_) | Step::Bytes(..) | Step::Anywhere));
     let is_indexed_later = place.path[end..].iter().any(|step| !is_member(step))

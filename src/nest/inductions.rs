@@ -17,9 +17,18 @@ use indexmap::IndexMap;
 pub struct Induction {
     pub start: Binding,
     pub step: Poly,
+    /// What each iteration adds to the step, as in a walk over a triangle.
+    pub growth: Poly,
     /// What the loop's test adds before the body sees it, as in `i-- > 0`.
     pub lead: Poly,
     pub is_tested: bool,
+}
+
+impl Induction {
+    /// How far it has moved after so many iterations.
+    pub fn after(&self, count: &Poly) -> Poly {
+        &self.step * count + &self.growth * (count * (count - 1)).exact(2)
+    }
 }
 
 /// What one iteration does, with `k` for the number of iterations before it.
@@ -88,16 +97,26 @@ impl Raiser<'_> {
         self.trial = was_trial;
 
         let (mut inductions, mut others) = (IndexMap::new(), Bindings::new());
+        let is_irregular = |variable: &Symbol| {
+            self.lessons.irregular.contains(&(std::ptr::from_ref(looped), variable.clone()))
+                || variable.ty.as_int().is_some_and(|ty| ty.rank == Rank::Bool)
+        };
+        let distance_of = |var: &Var| {
+            let (variable, _) =
+                distances.iter().find(|(variable, distance)| *distance == var && !is_irregular(variable))?;
+            let [lead, step] = [&tested, &ended]
+                .map(|later| change(&started[variable], &later[variable]).filter(|change| !change.any_var(is_passing)));
+            Some(lead.and(step)? * &k)
+        };
         for (variable, distance) in &distances {
-            let change = |later: &Bindings| {
-                change(&started[variable], &later[variable]).filter(|change| !change.any_var(is_passing))
-            };
+            let change = |later: &Bindings| change(&started[variable], &later[variable]);
+            let lead = change(&tested).filter(|lead| !lead.any_var(is_passing));
+            let step = change(&ended).map(|step| step.map_vars(&distance_of)).filter(|step| !step.any_var(is_passing));
             let start = entry.get(variable).cloned().unwrap_or_default();
-            let is_irregular = self.lessons.irregular.contains(&(std::ptr::from_ref(looped), variable.clone()))
-                || variable.ty.as_int().is_some_and(|ty| ty.rank == Rank::Bool);
-            if let (Some(step), Some(lead), false) = (change(&ended), change(&tested), is_irregular) {
+            let step = step.and_then(|step| step.linear_in(&k));
+            if let (Some((growth, step)), Some(lead), false) = (step, lead, is_irregular(variable)) {
                 let is_tested = tests.iter().flatten().any(|test| test.any_var(|var| var == distance));
-                inductions.insert(variable.clone(), Induction { start, step, lead, is_tested });
+                inductions.insert(variable.clone(), Induction { start, step, growth, lead, is_tested });
             } else {
                 let meaning = match &start.meaning {
                     Meaning::Pointer(first)
@@ -110,8 +129,6 @@ impl Raiser<'_> {
                 others.insert(variable.clone(), Binding { closed: None, meaning });
             }
         }
-        let distance_of =
-            |var: &Var| Some(&inductions.get(distances.iter().find(|(_, distance)| *distance == var)?.0)?.step * &k);
         let in_k = |test: Test| {
             let test = test.map(&|value| value.map_vars(&distance_of));
             if test.any_var(is_passing) { Err(self.changing_test(&test.source)) } else { Ok(test) }

@@ -71,7 +71,10 @@ impl Raiser<'_> {
 
         let names = flow::loop_names(looped);
         let iterator = flow::iterators(looped).into_iter().find_map(|variable| {
-            let induction = trial.inductions.get(&variable).filter(|induction| induction.is_tested)?;
+            let induction = trial
+                .inductions
+                .get(&variable)
+                .filter(|induction| induction.is_tested && induction.growth.is_zero())?;
             let Meaning::Int(start) = &induction.start.meaning else { return None };
             let (first, step) =
                 (&start.poly + &induction.lead, induction.step.as_constant().filter(|step| *step != 0)?);
@@ -102,6 +105,7 @@ impl Raiser<'_> {
             raiser.here.loops.push(id);
             raiser.enter_iteration(&trial, &k);
             raiser.privatize(stmt, looped);
+            raiser.privatize_scratch(looped);
             let test = |raiser: &mut Self| looped.condition.iter().for_each(|condition| raiser.step_in_test(condition));
             if looped.form != LoopForm::DoWhile {
                 test(raiser);
@@ -158,7 +162,7 @@ impl Raiser<'_> {
     fn enter_iteration(&mut self, trial: &Trial, k: &Poly) {
         self.lose_others(trial);
         for (variable, induction) in &trial.inductions {
-            let moved = self.moved(variable, &induction.start, &(&induction.step * k));
+            let moved = self.moved(variable, &induction.start, &induction.after(k));
             self.bindings.insert(variable.clone(), moved);
         }
     }
@@ -172,14 +176,14 @@ impl Raiser<'_> {
     /// The trial took needs on trust, so the real run must confirm each step.
     fn verify_inductions(&mut self, looped: &Loop, trial: &Trial, k: &Poly) {
         for (variable, induction) in &trial.inductions {
-            let expected = self.moved(variable, &induction.start, &(&induction.step * (k + 1)));
+            let expected = self.moved(variable, &induction.start, &induction.after(&(k + 1)));
             let actual = self.bindings[variable].clone();
             let needs = match (&actual.meaning, variable.ty.as_int()) {
                 (Meaning::Int(linear), Some(ty)) => linear.needs_for(ty.bits()),
                 _ => Vec::new(),
             };
             let usage = if induction.is_tested { Use::Bound } else { Use::Data };
-            if !change(&expected, &actual).is_some_and(|error| error.is_zero()) || !self.commit(&needs, usage) {
+            if !change(&expected, &actual).is_some_and(|error| (error * 2).is_zero()) || !self.commit(&needs, usage) {
                 self.lessons.irregular.insert((std::ptr::from_ref(looped), variable.clone()));
             }
         }
@@ -187,9 +191,14 @@ impl Raiser<'_> {
 
     fn leave_loop(&mut self, looped: &Loop, trial: &Trial, count: Option<&Count>) {
         self.lose_others(trial);
+        // A trial takes it on trust that a triangular loop's count isn't negative.
+        let total = count.map(|count| {
+            let is_plain = || self.trial || self.proves(&(&count.enters & count.last.ge(-1)));
+            if !count.last.is_invariant() && is_plain() { &count.last + 1 } else { count.total() }
+        });
         for (variable, induction) in &trial.inductions {
             let last_test = if looped.form == LoopForm::DoWhile { Poly::zero() } else { induction.lead.clone() };
-            let distance = count.map(|count| &induction.step * count.total() + last_test);
+            let distance = total.as_ref().map(|total| induction.after(total) + last_test);
             // With no count, a `break` may come in the middle of an iteration.
             let distance = distance.filter(Poly::is_tame).unwrap_or_else(|| Poly::from(&Var::unknown(None, None)));
             let moved = self.moved(variable, &induction.start, &distance);

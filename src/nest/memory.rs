@@ -36,10 +36,13 @@ impl Raiser<'_> {
         self.privates.iter().rev().find(|(private, _)| private == variable).map(|(_, cell)| *cell)
     }
 
-    fn locate(&mut self, source: &Expr) -> (Expr, Option<Reference>, bool) {
+    pub(super) fn locate(&mut self, source: &Expr) -> (Expr, Option<Reference>, bool) {
         match &source.kind {
             _ if library::is_errno(source) => {
                 (source.clone(), Some(Reference::new(Place::whole(Root::Errno(Errno::Either)), &"errno".into())), false)
+            }
+            ExprKind::Name(variable) if self.by_value.contains_key(variable) => {
+                (source.clone(), Some(self.by_value[variable].clone()), false)
             }
             ExprKind::Name(variable) if variable.is_variable() => {
                 let root = self.cell_of(variable).map_or_else(|| Root::Object(variable.clone()), Root::Cell);

@@ -4,6 +4,7 @@
 //! iterators is *tracked*: its assignments vanish and its uses become that function. A load from a fixed address
 //! becomes a parameter. Both are tried first and given up on evidence, after which the nest is raised again.
 
+mod aggregates;
 mod arguments;
 mod arithmetic;
 mod calls;
@@ -13,18 +14,21 @@ mod expressions;
 mod extent;
 mod finals;
 mod inductions;
+mod jumps;
 mod linear;
 mod loops;
 mod memory;
 mod model;
 mod needs;
 mod overlap;
+mod packed;
 mod params;
 mod place;
 mod prepare;
 mod product;
 mod raiser;
 mod reduction;
+mod scratch;
 mod statements;
 mod structure;
 mod transfer;

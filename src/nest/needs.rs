@@ -47,7 +47,11 @@ impl Raiser<'_> {
         if !need.value.is_affine() {
             let set = Set::of(&domain);
             let is_bounded = |atom: &Atom| set.bounds(&atom.clone().into());
-            if !may_guard || !need.value.coefficients().is_some_and(|terms| terms.keys().all(is_bounded)) {
+            let has_range = || match need.value.coefficients() {
+                Some(terms) => terms.keys().all(is_bounded),
+                None => super::packed::range(&need.value, &set).is_some(),
+            };
+            if !may_guard || !has_range() {
                 return false;
             }
             let Need { value, low, high, .. } = need.clone();

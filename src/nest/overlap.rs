@@ -86,6 +86,7 @@ impl Nest {
                     a.names.is_empty() || b.names.is_empty() || a.names.iter().any(|name| b.is_named(name));
                 always_if(may_be_one || !self.is_promised_apart(a, b, promises))
             }
+            _ if a.place.is_beside(&b.place) => Aliasing::Never,
             _ if a.place.family() == b.place.family() => Aliasing::SameRoot,
             (Object(first), Object(second)) if !first.attributes.aliased && !second.attributes.aliased => {
                 Aliasing::Never
@@ -188,7 +189,12 @@ impl Comparison<'_> {
 
     /// Each access covers its offset and `extra` more units.
     fn offsets(&mut self, a: &Poly, b: &Poly, extra: [i128; 2]) {
-        let Some([mut first, mut second]) = self.split(a, b) else { return self.overlap.exact = false };
+        let Some([mut first, mut second]) = self.split(a, b) else {
+            return match packed::same_element([a, b], self.domains).filter(|_| extra == [0, 0]) {
+                Some(same) => self.require(same),
+                None => self.overlap.exact = false,
+            };
+        };
         self.overlap.exact &= ![a, b].iter().any(|offset| offset.any_var(Var::is_unknown));
         if first.len() > 1 {
             for (parts, domain) in [&mut first, &mut second].into_iter().zip(self.domains) {

@@ -83,6 +83,22 @@ impl Place {
         }
     }
 
+    /// Whether the two are other fields of elements of one array, whatever the subscripts are.
+    pub fn is_beside(&self, other: &Place) -> bool {
+        let parting = self.path.iter().zip(&other.path).find(|steps| match steps {
+            (Step::Field(a), Step::Field(b)) => a != b,
+            steps => !matches!(steps, (Step::Index(_), Step::Index(_))),
+        });
+        matches!(parting, Some((Step::Field(_), Step::Field(_))))
+            && self.root == other.root
+            && !matches!(self.root, Root::Rows(_))
+    }
+
+    /// How many tables of pointers lead to it.
+    pub fn tables(&self) -> usize {
+        if let Root::Rows(table) = &self.root { table.tables() + 1 } else { 0 }
+    }
+
     pub fn for_each_poly(&self, visit: &mut dyn FnMut(&Poly)) {
         if let Root::Rows(table) = &self.root {
             table.for_each_poly(visit);

@@ -1,18 +1,28 @@
-//! Rewrites a nest into the forms that the raiser reads best: small helpers expanded, and `continue` as `if`.
+//! Rewrites a nest into the forms that the raiser reads best: small helpers expanded, aggregates taken apart, and
+//! jumps as conditions.
 
+use super::{aggregates, jumps};
 use crate::sema::{Context, flow, helper, library};
 use crate::syntax::build as c;
 use crate::syntax::*;
 
-pub fn prepare(items: &[Stmt], cx: &Context) -> Stmt {
+pub fn prepare(items: &[Stmt], is_live: &dyn Fn(&Symbol) -> bool, cx: &Context) -> Stmt {
     let mut whole = c::block(items.to_vec());
     whole.map_exprs(&mut |expr| expand_helpers(expr, cx));
+    jumps::structure_jumps(&mut whole, cx);
     structure_continues(&mut whole);
+    aggregates::spell_out_initializers(&mut whole);
+    aggregates::scatter(&mut whole, is_live, cx);
     whole
 }
 
 fn expand_helpers(expr: &Expr, cx: &Context) -> Expr {
     let expr = expr.map_children(&mut |child| expand_helpers(child, cx));
+    if matches!(expr.kind, ExprKind::Statements(_)) {
+        let own = flow::declared_in(&expr);
+        let is_free = |plain: &Expr| !own.iter().any(|inner| Node::from(plain).mentions(inner));
+        return helper::as_expression(&expr, cx).filter(is_free).unwrap_or(expr);
+    }
     let ExprKind::Call(_, arguments) = &expr.kind else { return expr };
     let library::Callee::Defined(function) = library::callee(&expr, cx) else { return expr };
     let is_later = function.span.start > cx.function.span.start;

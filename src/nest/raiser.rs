@@ -1,7 +1,7 @@
 //! The state of symbolic execution, and the loop that repeats it until it has nothing more to give up.
 
 use super::params::Params;
-use super::value::{Closed, Meaning};
+use super::value::{Closed, Meaning, Reference};
 use super::*;
 use crate::algebra::Cond;
 use crate::diagnostics::{Code, Diagnostic, Skip};
@@ -22,6 +22,8 @@ pub(super) struct Lessons {
     pub untracked: HashSet<Symbol>,
     /// Named in another tool's pragma, so it must stay the variable that it is.
     pub pinned: HashSet<Symbol>,
+    /// Passed from one iteration to another, so it can't have a cell.
+    pub shared: HashSet<Symbol>,
     /// Not an induction of this loop after all.
     pub irregular: HashSet<(*const Loop, Symbol)>,
     pub uncounted: HashMap<*const Loop, Skip>,
@@ -32,7 +34,12 @@ pub(super) struct Lessons {
 
 impl Lessons {
     fn count(&self) -> usize {
-        self.untracked.len() + self.pinned.len() + self.irregular.len() + self.uncounted.len() + self.unhoistable.len()
+        self.untracked.len()
+            + self.pinned.len()
+            + self.shared.len()
+            + self.irregular.len()
+            + self.uncounted.len()
+            + self.unhoistable.len()
     }
 }
 
@@ -86,6 +93,10 @@ pub(super) struct Raiser<'a> {
     pub privates: Vec<(Symbol, CellId)>,
     /// Cells whose last value is wanted after the nest.
     pub live_cells: Vec<CellId>,
+    /// Cells that are right only if each iteration writes all that it reads of them.
+    pub scratch: Vec<CellId>,
+    /// A callee's struct parameters that still equal what was passed.
+    pub by_value: HashMap<Symbol, Reference>,
     /// What a jump to a label in this statement may have skipped.
     pub skippable: IndexSet<Symbol>,
     /// Assignments to tracked variables that are read after the nest.
@@ -103,7 +114,7 @@ pub fn raise(
     is_live: &dyn Fn(&Symbol) -> bool,
     cx: &Context,
 ) -> Result<Nest, Skip> {
-    let whole = prepare::prepare(items, cx);
+    let whole = prepare::prepare(items, is_live, cx);
     if depth(&whole) > MAX_DEPTH {
         return Err(Diagnostic::new(Code::LimitExceeded, format!("the nest is more than {MAX_DEPTH} loops deep")));
     }
@@ -158,6 +169,8 @@ impl<'a> Raiser<'a> {
             dissolved: HashSet::new(),
             privates: Vec::new(),
             live_cells: Vec::new(),
+            scratch: Vec::new(),
+            by_value: HashMap::new(),
             skippable: IndexSet::new(),
             assignments: Vec::new(),
             live_after: HashMap::new(),
@@ -172,6 +185,9 @@ impl<'a> Raiser<'a> {
         self.raise_promises();
         arguments.iter().for_each(|argument| self.raise_argument(argument));
         self.raise_items(self.whole.items());
+        if self.lessons.count() == known_lessons {
+            self.settle_scratch();
+        }
         if self.lessons.count() == known_lessons {
             self.settle_final_values();
             self.settle_params();

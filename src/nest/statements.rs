@@ -1,10 +1,13 @@
 //! Symbolic execution inside one statement of the model, which may hold branches, switches and uncounted loops.
 
+use super::conditions::compare;
+use super::linear::Need;
+use super::needs::Use;
 use super::raiser::Raiser;
 use super::reduction::Update;
 use super::value::{Reference, Truth};
 use super::{Place, Root, is_certain};
-use crate::algebra::Cond;
+use crate::algebra::{Cond, Var};
 use crate::isl::Set;
 use crate::sema::effects::Effects;
 use crate::sema::{flow, library};
@@ -135,9 +138,10 @@ impl Raiser<'_> {
         }
         let earlier = self.accesses.len();
         let (_, truth) = self.test(condition);
+        let is_bounded = !self.trial && !truth.is_decided() && self.bound_by_guard(condition);
         self.accesses.truncate(earlier);
         if self.trial || !truth.is_decided() {
-            return self.trial;
+            return self.trial || is_bounded;
         }
         let failing = Set::of(&(&self.here.domain & truth.when_false)).params().coalesced();
         if failing.is_empty() {
@@ -149,5 +153,21 @@ impl Raiser<'_> {
             self.params.asserted.push(!failing.to_cond());
         }
         is_checkable
+    }
+
+    /// Has the guard test inequalities with products in them, such as `y * width + x < size`, over the whole domain.
+    fn bound_by_guard(&mut self, condition: &Expr) -> bool {
+        let ExprKind::Binary(op, left, right) = &condition.kind else { return false };
+        if *op == BinaryOp::And {
+            return self.absorb_assertion(left) && self.absorb_assertion(right);
+        }
+        if !op.is_comparison() {
+            return false;
+        }
+        let operands = [self.evaluate(left), self.evaluate(right)];
+        let Some((a, b, _)) = self.compared(&operands, [left, right]) else { return false };
+        let Cond::NonNegative(margin) = compare(*op, &a.poly, &b.poly) else { return false };
+        let is_known = self.here.certain && !margin.is_affine() && !margin.any_var(Var::is_unknown);
+        is_known && self.commit(&[a.needs(), b.needs(), vec![Need::at_least(&margin, 0)]].concat(), Use::Data)
     }
 }

@@ -118,18 +118,20 @@ impl<'n> Obligations<'n> {
     }
 
     fn in_place(&self, a: &Access, b: &Access, reordered: &Set) -> Option<Vec<Check>> {
-        let start = |access: &Access| match &access.place.root {
-            Root::Rows(table) => matches!(table.path[..], [Step::Index(_)]).then(|| (table.root_to_c(), true)),
-            _ => Some((access.place.root_to_c(), false)).filter(|(root, _)| root.ty.element().is_some()),
-        };
-        let ((first, first_has_rows), (second, second_has_rows)) = (start(a)?, start(b)?);
+        fn start(place: &Place) -> Option<Expr> {
+            match &place.root {
+                Root::Rows(table) => start(table).filter(|_| matches!(table.path[..], [Step::Index(_)])),
+                _ => Some(place.root_to_c()).filter(|root| root.ty.element().is_some()),
+            }
+        }
+        let (first, second, tables) = (start(&a.place)?, start(&b.place)?, a.place.tables());
         let (first_element, second_element) = (first.ty.element()?, second.ty.element()?);
         let is_alike = |a: &crate::syntax::Type, b: &crate::syntax::Type| {
             a.kind == b.kind || (a.size().is_some() && a.size() == b.size() && a.is_array() == b.is_array())
         };
-        (first_has_rows == second_has_rows
+        (tables == b.place.tables()
             && is_alike(first_element, second_element)
-            && (!first_has_rows || is_alike(&a.ty, &b.ty)))
+            && (tables == 0 || is_alike(&a.ty, &b.ty)))
         .then_some(())?;
         let overlap = self.nest.same_location(a, b, Sameness::InPlace);
         let broken = Cond::any(overlap.checks.iter().filter_map(|parts| spills(parts))) | &overlap.condition;
