@@ -42,6 +42,15 @@ static __inline__ int *hlo_errno(void)
     return errno_location_for_hlo();
 }
 
+/* Sets errno, and gives what it was. */
+static __inline__ int hlo_swap_errno(int value)
+{
+    volatile int *location = hlo_errno();
+    int old = *location;
+    *location = value;
+    return old;
+}
+
 /* Writes the message to stderr, unless *said shows that it has been. */
 static __inline__ void hlo_say_once(int *said, const char *message, unsigned long length)
 {

@@ -40,7 +40,7 @@ impl<'w> Work<'w> {
     ) -> Result<(), Skip> {
         let mut outcome = Ok(());
         visit_live(code, &mut |stmt| {
-            let is_nest = names_of(stmt, &[]).is_some() || is_gathered(stmt);
+            let is_nest = real_loop_names(stmt, &[]).is_some() || is_gathered(stmt);
             let is_about = |request: &Request| request.scope.contains(stmt.span) || stmt.span.contains(request.scope);
             if is_nest && run.iter().any(is_about) && outcome.is_ok() {
                 seen.iter_mut().zip(run).for_each(|(seen, request)| *seen |= is_about(request));
@@ -209,11 +209,19 @@ fn gather_loops(block: &mut Stmt) {
     items.insert(first, Stmt { pragmas: vec![gathering()], ..c::block(run).at(span) });
 }
 
+/// A macro's `do { } while (0)` is no loop to schedule.
+fn real_loop_names(stmt: &Stmt, ids: &[(Span, Named)]) -> Option<Vec<Name>> {
+    names_of(stmt, ids).filter(|_| !stmt.as_loop().is_some_and(flow::is_wrapper))
+}
+
+/// A loop with no iterator counts, with an empty name.
 fn loop_names_inside(stmt: &Stmt, ids: &[(Span, Named)]) -> Vec<Name> {
     let mut names = Vec::new();
     for child in stmt.children() {
         Node::from(child).any_stmt(|inner| {
-            names.extend(names_of(inner, ids).into_iter().flatten());
+            names.extend(
+                real_loop_names(inner, ids).into_iter().flat_map(|own| own.into_iter().pad_using(1, |_| "".into())),
+            );
             false
         });
     }

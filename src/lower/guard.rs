@@ -242,7 +242,7 @@ impl Guard {
         condition.to_c()
     }
 
-    fn evaluate(&mut self, Evaluation { symbol, definition, when }: &Evaluation, is_first: bool) {
+    fn evaluate(&mut self, Evaluation { symbol, definition, when, may_set_errno }: &Evaluation, is_first: bool) {
         let (value, is_arithmetic) = match definition {
             Definition::C(value) => (value.clone(), false),
             Definition::Poly(value) => (self.value(value), true),
@@ -264,11 +264,18 @@ impl Guard {
             || Node::from(&value).symbols().iter().any(|other| other.is_variable() && other.span.is_none());
         let mut tests = Vec::from_iter((!when.is_true()).then(|| self.condition(when)));
         tests.splice(0..0, (self.is_tested && (rests_on_others || !tests.is_empty())).then(|| c::name(&self.ok)));
+        let swap_errno = |value| c::helper("hlo_swap_errno", IntType::INT, vec![value]);
+        let saved = may_set_errno.then(|| c::temporary("saved_errno", swap_errno(c::int(0))));
+        self.code.extend(saved.iter().map(|(_, declaration)| declaration.clone()));
         self.code.push(match (is_first, tests.is_empty()) {
             (true, true) => c::declare(&ty, symbol, Some(value)),
             (true, false) => c::declare(&ty, symbol, Some(c::conditional(c::all(tests), value, c::int(0)))),
             (false, _) => c::if_then(c::all(tests), c::set(c::name(symbol), value)),
         });
+        if let Some((saved, _)) = saved {
+            self.code.push(c::set(c::name(&saved), swap_errno(c::name(&saved))));
+            self.require(c::not(c::name(&saved)));
+        }
     }
 
     /// The address of a variable that describes the extent. Rows are described as if their pointers were null.

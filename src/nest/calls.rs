@@ -9,6 +9,7 @@ use crate::algebra::Poly;
 use crate::sema::effects::Effects;
 use crate::sema::library::{self, Callee, Errno};
 use crate::sema::{Context, flow};
+use crate::syntax::build as c;
 use crate::syntax::*;
 use itertools::{Itertools, izip};
 
@@ -78,6 +79,13 @@ impl Raiser<'_> {
                 }
             }
             Callee::Pure { errno } => {
+                // Calls that may set either value keep their order, so a fixed one is left to the guard to try.
+                let fixed = result.invariant().filter(|_| errno == Errno::Either && is_direct && !result.effects);
+                if let Some(fixed) =
+                    fixed.filter(|_| self.here.call.is_none()).and_then(|call| self.hoist(call, source, None))
+                {
+                    return Value::data(c::name(&fixed).at(source.span), true);
+                }
                 touch(self, Root::Errno(errno), true);
                 with_effects
             }

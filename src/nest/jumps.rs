@@ -1,4 +1,4 @@
-//! Puts `switch`, and a `break` that is really a loop's bound, as plain conditions.
+//! Puts `switch`, and a `break` that is really a loop's bound, as plain conditions, and unwraps `do { } while (0)`.
 
 use crate::sema::effects::Effects;
 use crate::sema::{Context, flow};
@@ -17,6 +17,13 @@ pub fn structure_jumps(stmt: &mut Stmt, cx: &Context) {
         StmtKind::Switch(value, body) => {
             if let Some(chain) = as_chain(value, body, cx) {
                 stmt.kind = StmtKind::Block(vec![chain.at(stmt.span)]);
+            }
+        }
+        StmtKind::Loop(looped) if flow::is_wrapper(looped) => {
+            if flow::has_break(&looped.body) || flow::has_continue(&looped.body) {
+                looped.naming = Naming::Hidden;
+            } else {
+                stmt.kind = StmtKind::Block(looped.body.items().to_vec());
             }
         }
         StmtKind::Loop(looped) => while fold_exit(looped, cx).is_some() {},

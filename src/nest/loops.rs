@@ -17,7 +17,7 @@ impl Raiser<'_> {
     /// Says whether the loop became a dimension of the model.
     pub(super) fn raise_loop(&mut self, stmt: &Stmt, looped: &Loop) -> bool {
         let key = std::ptr::from_ref(looped);
-        if !self.lessons.uncounted.contains_key(&key) {
+        if !flow::is_wrapper(looped) && !self.lessons.uncounted.contains_key(&key) {
             let (scope, bindings) = (self.privates.len(), self.bindings.clone());
             let outcome = self.obstacle(stmt, looped).map_or_else(|| self.counted_loop(stmt, looped), Err);
             self.privates.truncate(scope);

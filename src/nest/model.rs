@@ -137,6 +137,8 @@ pub struct Evaluation {
     pub definition: Definition,
     /// The parameters for which the original computes it too. Otherwise it may not be safe to.
     pub when: Cond,
+    /// The model is right only if it doesn't.
+    pub may_set_errno: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

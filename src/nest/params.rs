@@ -7,6 +7,7 @@ use crate::algebra::{Cond, Poly, Role, Var};
 use crate::isl::Set;
 use crate::sema::effects::Effects;
 use crate::sema::flow;
+use crate::sema::library::Errno;
 use crate::source::Span;
 use crate::syntax::*;
 use indexmap::{IndexMap, IndexSet};
@@ -142,8 +143,14 @@ impl Raiser<'_> {
             if computed.contains_key(&sighting.symbol) && wanted.is_subset(&done) {
                 continue;
             }
+            let effects = if let Definition::C(value) = &sighting.definition {
+                Effects::of(value, self.cx)
+            } else {
+                Effects::default()
+            };
+            let may_set_errno = effects.errno != Errno::Untouched;
             let when = match &sighting.definition {
-                Definition::C(value) if Effects::of(value, self.cx).may_trap => {
+                Definition::C(value) if effects.may_trap || may_set_errno => {
                     if may_not_return || !(sighting.certain || self.is_known_safe(value, &wanted)) {
                         self.give_up_hoisting(sighting.source.as_ref(), None);
                     }
@@ -156,6 +163,7 @@ impl Raiser<'_> {
                 symbol: sighting.symbol.clone(),
                 definition: sighting.definition.clone(),
                 when,
+                may_set_errno,
             });
         }
         let loads = sightings.into_iter().filter_map(|sighting| sighting.load);

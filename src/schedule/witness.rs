@@ -6,6 +6,7 @@ use crate::algebra::{Poly, Var};
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::isl::Set;
 use crate::nest::{Access, Nest, Root};
+use crate::sema::library;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
@@ -37,6 +38,17 @@ pub fn explain(violation: &Violation, schedule: &Schedule, nest: &Nest) -> Skip 
     let special = [source, sink]
         .into_iter()
         .find(|access| matches!(access.place.root, Root::World | Root::Volatile | Root::Errno(_)));
+    if let Some(assertion) = [source, sink].into_iter().find(|access| library::is_assertion_failure(&access.source)) {
+        return Diagnostic::new(
+            Code::OrderedEffects,
+            "an `assert` can't be checked on entry, and could stop the program at another point",
+        )
+        .label(
+            assertion.span,
+            if assertion.span == assertion.source.span { "this assertion" } else { "asserted in this call" },
+        )
+        .help("check it in a loop of its own before the nest, or build with `-DNDEBUG`");
+    }
     if let Some(access) = special {
         let message = match access.place.root {
             Root::Volatile => format!("accesses of the volatile `{}` would change their order", access.name()),

@@ -50,6 +50,11 @@ pub fn has_continue(body: &Stmt) -> bool {
     find_jump(body.into(), (false, false), &|stmt, (_, caught)| stmt.kind == StmtKind::Continue && !caught).is_some()
 }
 
+/// Whether it is the `do { } while (0)` that a macro puts around its statements.
+pub fn is_wrapper(looped: &Loop) -> bool {
+    looped.form == LoopForm::DoWhile && looped.condition.as_ref().and_then(super::constant::int_value) == Some(0)
+}
+
 /// Whether it holds a named label, or a `case` of a switch outside it.
 pub fn has_labels(stmt: &Stmt) -> bool {
     !labels_in(stmt).is_empty() || outer_case(stmt).is_some()

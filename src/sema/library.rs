@@ -207,7 +207,7 @@ fn asserted(expr: &Expr) -> Option<Expr> {
     }
 }
 
-fn is_assertion_failure(expr: &Expr) -> bool {
+pub fn is_assertion_failure(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Binary(BinaryOp::Comma, call, _) => is_assertion_failure(call),
         _ => called_symbol(expr).is_some_and(|symbol| is_listed(ASSERTION_FAILURES, &symbol.name)),
