@@ -151,6 +151,12 @@ impl Raiser<'_> {
             (BinaryOp::Div | BinaryOp::Shr, Some(2)) if super::packed::is_always_even(x) => {
                 Linear::derived(x.exact(2), needs)
             }
+            // A position in fixed point, as in `a[i * step >> 16]`.
+            (BinaryOp::Div | BinaryOp::Shr, Some(by @ 2..)) if !x.divide(&by.into()).1.is_affine() => {
+                let (low, high) = self.range_of_product(x)?;
+                let is_natural = (op == BinaryOp::Div).then(|| Need::at_least(x, 0));
+                Linear::derived(&between(low.floor(by), high.floor(by)), needs.into_iter().chain(is_natural))
+            }
             (BinaryOp::Shr, Some(by)) => Linear::derived(x.floor(by), needs),
             (BinaryOp::Div | BinaryOp::Rem, Some(by))
                 if by != 0 && op == BinaryOp::Rem && x.any_var(Var::is_unknown) =>
@@ -187,11 +193,19 @@ impl Raiser<'_> {
         })
     }
 
+    /// The range of a value with a varying product in it.
+    fn range_of_product(&self, value: &Poly) -> Option<(Poly, Poly)> {
+        (!self.trial).then(|| super::packed::range(value, &Set::of(&self.here.domain))).flatten()
+    }
+
     /// The quotient and the remainder of a natural number by a positive parameter.
     fn decode(&mut self, dividend: &Poly, divisor: &Poly) -> (Var, Var) {
         let domain = &self.here.domain & dividend.facts();
         let is_known = dividend.is_affine() && !self.trial;
-        let greatest = is_known.then(|| Set::of(&domain).greatest(dividend, Var::is_param)).flatten();
+        let greatest = match is_known {
+            true => Set::of(&domain).greatest(dividend, Var::is_param),
+            false => self.range_of_product(dividend).map(|(_, greatest)| greatest),
+        };
         let limit = greatest.map(|greatest| self.derive(Definition::Quotient(greatest, divisor.clone()), "most"));
         let is_same =
             |known: &&Division| known.dividend == *dividend && known.divisor == *divisor && known.domain == domain;

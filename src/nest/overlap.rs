@@ -1,7 +1,7 @@
 //! Whether two accesses can touch the same bytes, and for which pairs of instances.
 
 use super::*;
-use crate::algebra::{Cond, Poly, Strided, Var, split_by_strides};
+use crate::algebra::{Atom, Cond, Poly, Strided, Var, split_by_strides};
 use crate::isl::Set;
 use crate::sema::Promises;
 use crate::sema::effects::is_exposed;
@@ -39,6 +39,18 @@ pub struct Overlap {
 }
 
 impl Access {
+    /// The part of a flat subscript that is a free offset: `start` in `a[start + i * n + j]`.
+    pub fn window(&self) -> Poly {
+        let (Root::Pointer(_) | Root::Object(_), Some(Step::Index(index))) =
+            (&self.place.root, self.place.path.first())
+        else {
+            return Poly::zero();
+        };
+        let (fixed, varying) = index.partition(|factors, _| factors.iter().all(Atom::is_invariant));
+        let is_free = |var: &Var| !varying.mentions(var) && !self.domain.mentions(var);
+        fixed.partition(|factors, _| factors.iter().any(|factor| Poly::from(factor.clone()).any_var(is_free))).0
+    }
+
     /// A variable that is accessed as a whole, by name.
     pub fn is_named_scalar(&self) -> bool {
         let is_member = |step: &Step| matches!(step, Step::Field(_) | Step::Overlay(_));

@@ -27,7 +27,12 @@ fn greatest(value: &Poly, domain: &Set) -> Option<Poly> {
     let (first, last) = (domain.least(&at, is_outer)?, domain.greatest(&at, is_outer)?);
     let outer = domain.eliminate(|var| !is_outer(var));
     let steps = outer.and(&at.within(&first, &last - 1));
-    let end = if steps.implies(&rise.ge(0)) { last } else { Some(first).filter(|_| steps.implies(&rise.le(0)))? };
+    let end = match () {
+        _ if steps.implies(&rise.ge(0)) => last,
+        _ if steps.implies(&rise.le(0)) => first,
+        _ if [&rise, &first, &last].iter().all(|part| part.is_invariant()) => Poly::select(&rise.ge(0), &last, &first),
+        _ => return None,
+    };
     greatest(&value.substitute(&innermost, &end), &outer)
 }
 

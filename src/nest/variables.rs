@@ -4,7 +4,7 @@ use super::linear::Linear;
 use super::raiser::{Binding, Bindings, Raiser};
 use super::value::{Closed, Meaning, Reference, Truth, Value};
 use super::*;
-use crate::algebra::Poly;
+use crate::algebra::{Cond, Poly};
 use crate::sema::flow;
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -193,11 +193,25 @@ impl Raiser<'_> {
     }
 }
 
+fn indicator(condition: &Cond) -> Poly {
+    Poly::select(condition, &1.into(), &0.into())
+}
+
+/// A choice between rows, as in `y > 0 ? row - width : row`, keeps the stride as a factor.
+fn chosen(condition: &Cond, then: &Poly, otherwise: &Poly) -> Poly {
+    let distance = then - otherwise;
+    if !otherwise.is_affine() && distance.is_invariant() {
+        otherwise + distance * indicator(condition)
+    } else {
+        Poly::select(condition, then, otherwise)
+    }
+}
+
 /// What is known of `condition ? then : otherwise`.
 pub fn chosen_meaning(truth: &Truth, then: &Meaning, otherwise: &Meaning) -> Meaning {
     match (then, otherwise) {
         (Meaning::Int(a), Meaning::Int(b)) if truth.exact => {
-            let chosen = Poly::select(&truth.when_true, &a.poly, &b.poly);
+            let chosen = chosen(&truth.when_true, &a.poly, &b.poly);
             // An arm's needs bind only where it is chosen.
             let only_if = |condition, arm: &Linear| -> Vec<_> {
                 arm.needs()
@@ -210,7 +224,10 @@ pub fn chosen_meaning(truth: &Truth, then: &Meaning, otherwise: &Meaning) -> Mea
             if linear.is_tame() { Meaning::Int(linear) } else { Meaning::None }
         }
         (Meaning::Pointer(a), Meaning::Pointer(b)) if a.place.root == b.place.root => {
-            Meaning::Pointer(a.moved(a.place.anywhere()))
+            let distance = a.place.distance_from(&b.place).filter(|distance| truth.exact && distance.is_invariant());
+            let by = distance.map(|distance| distance * indicator(&truth.when_true)).filter(Poly::is_tame);
+            let place = by.map_or_else(|| a.place.anywhere(), |by| b.place.advanced(&by));
+            Meaning::Pointer(a.moved(place))
         }
         _ => Meaning::None,
     }

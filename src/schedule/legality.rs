@@ -199,6 +199,14 @@ impl<'j> Judge<'j> {
         if !spilling.is_empty() && is_certain(&met.union(&spilt)) {
             return Err((spilling, Cause::Possible));
         }
+        // Two windows of one array may start anywhere, so their rows needn't line up.
+        let relies_on_rows = !spilt.is_empty() || overlap.checks.iter().any(|parts| parts.len() > 2);
+        if relies_on_rows
+            && source.window() != sink.window()
+            && obligations.require_apart(source, sink, Some(reordered))
+        {
+            return Ok(());
+        }
         obligations.exclude(&met, "no dependence is broken at these distances");
         obligations.exclude(&spilt, "rows are no longer than their stride");
         if obligations.require_shape(source, sink, &overlap) {

@@ -39,8 +39,8 @@ pub struct Obligations<'n> {
     cx: &'n Context<'n>,
     excluded: IndexMap<&'static str, Set>,
     shapes: IndexSet<Check>,
-    /// By the roots of a store and of another access.
-    rivals: IndexMap<(Root, Root), Rivalry<'n>>,
+    /// By the roots of a store and of another access, and by their windows if those are one.
+    rivals: IndexMap<[(Root, Option<Poly>); 2], Rivalry<'n>>,
 }
 
 /// Accesses through two roots, which must not overlap.
@@ -94,7 +94,8 @@ impl<'n> Obligations<'n> {
     /// Given the instances that are reordered, the two roots may also be one if that harms none of them.
     pub fn require_apart(&mut self, a: &'n Access, b: &'n Access, reordered: Option<&Set>) -> bool {
         let ordered = if a.writes { [a, b] } else { [b, a] };
-        let key = (ordered[0].place.family(), ordered[1].place.family());
+        let key =
+            ordered.map(|access| (access.place.family(), (a.place.root == b.place.root).then(|| access.window())));
         let is_known = |side: usize| {
             self.rivals
                 .get(&key)
@@ -141,7 +142,7 @@ impl<'n> Obligations<'n> {
         (!is_hopeless).then_some(())?;
         let strides = Cond::all(overlap.equal_strides.iter().map(|(a, b)| a.equals(b)));
         let mut checks = vec![
-            Check::SameAddress(first.clone(), second.clone()),
+            if first == second { Check::Holds(Cond::TRUE) } else { Check::SameAddress(first.clone(), second.clone()) },
             Check::Holds(strides),
             Check::Holds(!self.simplified(&bad)),
         ];

@@ -133,7 +133,8 @@ pub fn callee(call: &Expr, cx: &Context) -> Callee {
     const PURE: Callee = Callee::Pure { errno: Errno::Untouched };
     let ExprKind::Call(function, arguments) = &call.kind else { return Callee::Unknown };
     if let Some(known) = known_callee(call, cx) {
-        return known;
+        let is_promised = called_symbol(call).is_some_and(|symbol| cx.promises.is_pure(&symbol.name));
+        return if is_promised && matches!(known, Callee::Pure { .. }) { PURE } else { known };
     }
     let Some(symbol) = called_symbol(call) else {
         return if pointer_name(function).is_some_and(|name| cx.promises.is_pure(name)) {
