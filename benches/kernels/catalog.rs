@@ -10,7 +10,7 @@ use crate::support::Fatal;
 
 pub const DIRECTORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/kernels");
 pub const GEMM: &str = "gemm";
-const SETS: [&str; 4] = ["polybench", "hlo", "real", GEMM];
+const SETS: [&str; 5] = ["polybench", "hlo", "real", "unseen", GEMM];
 
 pub struct Kernel {
     pub set: &'static str,

@@ -27,7 +27,7 @@ use support::Fatal;
 #[derive(Parser)]
 #[command(bin_name = "cargo bench --bench kernels --")]
 struct Options {
-    /// Sets (polybench, hlo, real, gemm) or kernels (lu, real/fir, polybench/gemm) [default: all]
+    /// Sets (polybench, hlo, real, unseen, gemm) or kernels (lu, real/fir, polybench/gemm) [default: all]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
     /// The configurations to run beside the baseline, which is gcc, or OpenBLAS in the gemm set [default: all]

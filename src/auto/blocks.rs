@@ -50,7 +50,7 @@ pub fn proposals(schedule: &Schedule, band: &Band, profile: &Profile, machine: &
 /// Confines the rest of a line to these statements.
 pub fn only<'l>(leaves: impl IntoIterator<Item = &'l Leaf>, profile: &Profile) -> Option<ClauseKind> {
     let first = profile.nest.statements.iter().find_map(|statement| statement.number)?;
-    let name = |leaf: &Leaf| Some(profile.nest.statements[leaf.statement].number?.checked_sub(first)?);
+    let name = |leaf: &Leaf| profile.nest.statements[leaf.statement].number?.checked_sub(first);
     let numbers: Vec<usize> = leaves.into_iter().map(name).collect::<Option<_>>()?;
     Some(ClauseKind::Only(
         numbers.iter().sorted().dedup().map(|number| Named::generated(&format!("S{number}"))).collect(),
@@ -249,7 +249,7 @@ impl<'p> Proposer<'p> {
         let Some((_, copies)) = shape.jam else { return all };
         // The panel fills half of the first cache, and the rows that pass over it half of the second.
         let [near, far] = self.machine.caches().map(|bytes| bytes / 2 / self.bytes / panels.len() as u32);
-        let length = 1 << (near / lanes).max(64).ilog2();
+        let length = 1 << (near / lanes).max(128).ilog2();
         let height = (far / length / copies).clamp(2, 40) * copies;
         for on in [columns.tiles(), rows.tiles()] {
             all.push(with(vec![tile(&[(rows, height), (columns, lanes)])], false, packs(on, false)));

@@ -132,12 +132,12 @@ impl Kernel<'_> {
     /// The cycles that an iteration of the innermost loop waits for the one before it.
     fn chain(&self, inner: &Axis, carried: &[&Dependence]) -> f64 {
         let wait = |dependence: &&Dependence| match dependence.sink.reduction {
-            Some(_) if dependence.sink.ty.as_float().is_some() => 4.0,
+            Some(_) if dependence.sink.ty.as_float().is_some() => 4.5,
             Some(_) => 1.0,
             None if dependence.source.place == dependence.sink.place && self.leaves.len() == 1 => 4.0,
             // A predicted branch waits for nothing.
             None if self.sum(|body| body.guarded) > 0.0 && !self.axes.iter().any(Axis::is_vector) => TAKEN * 4.0,
-            None => (0.7 * self.sum(|body| body.latency)).min(40.0),
+            None => self.sum(|body| body.latency).min(40.0),
         };
         let flows = carried.iter().filter(|dependence| dependence.source.writes && dependence.sink.reads);
         let jams = self.axes.iter().filter(|axis| axis.width() > 1.0 && !axis.is_vector() && axis.depth != inner.depth);
@@ -272,7 +272,7 @@ impl Kernel<'_> {
             sweeps.iter().map(|extents| total(extents, &|_, rows, row| rows * row.max(LEAST_ROW_BYTES))).collect_vec();
         let refill = |(capacity, (rate, start)): (u32, (f64, f64))| {
             // A loop reuses what one of its iterations leaves in the cache, so the first that overflows it still counts.
-            let Some(at) = held.iter().position(|bytes| *bytes > 0.8 * f64::from(capacity)) else { return 0.0 };
+            let Some(at) = held.iter().position(|bytes| *bytes > 0.95 * f64::from(capacity)) else { return 0.0 };
             let moved =
                 total(&sweeps[at], &|own, rows, row| rows * (row + start) * if own.access.writes { 1.5 } else { 1.0 });
             moved / rate / sweeps[at].values().product::<f64>()

@@ -36,7 +36,7 @@ pub fn openings(schedule: &Schedule, profile: &Profile, machine: &Machine) -> Ve
             for text in embeddings {
                 all.extend([0, 1].map(|depth| opening(vec![Edit::Schedule(text.clone())], depth)));
             }
-            let panelled = panelled(profile, machine).into_iter().flatten();
+            let panelled = panelled(profile, machine);
             all.extend(panelled.map(|clauses| Opening { band: band.clone(), clauses, depth: None }));
             all.extend(time_tiled(schedule, &band, profile, machine).map(|(edits, depth)| opening(edits, depth)));
         }
@@ -174,7 +174,7 @@ fn embedded(profile: &Profile, is_late: bool) -> Option<String> {
 
 /// Where the sums of a triangular nest feed each other, only the columns within one tile of the sum's loop do so.
 /// Parted from those, the rest is a plain product.
-fn panelled(profile: &Profile, machine: &Machine) -> Option<[Clauses; 2]> {
+fn panelled(profile: &Profile, machine: &Machine) -> Option<Clauses> {
     const PANEL: u32 = 64;
     let nest = profile.nest;
     let deepest = nest.statements.iter().position(|statement| statement.at.loops.len() == 3)?;
@@ -211,7 +211,9 @@ fn panelled(profile: &Profile, machine: &Machine) -> Option<[Clauses; 2]> {
         Edit::Pack { array: Named::generated(array), on: on("c1_tile") },
     ];
     let (parted, product) = (parted.map(ClauseKind::from), product.map(ClauseKind::from));
-    Some([&panel[..], &[]].map(|panel| [&parted, panel, &[ClauseKind::Only(names(&["c1_2"]))], &product].concat()))
+    // Jamming a sum that is in a variable, and so in a buffer here, takes long to work out and gains little.
+    let panel = if nest.cells.is_empty() { &panel[..] } else { &[] };
+    Some([&parted, panel, &[ClauseKind::Only(names(&["c1_2"]))], &product].concat())
 }
 
 /// For sweeps that a time loop repeats: each lags behind the last by its reach, so that tiles can span many steps.

@@ -1,6 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
 mod arithmetic;
+mod auto;
 mod builds;
 mod commands;
 mod docs;
