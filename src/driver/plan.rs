@@ -13,7 +13,7 @@ pub fn requests(lines: impl IntoIterator<Item = Vec<Clause>>, items: &[Stmt], le
         let mut only = Vec::new();
         for clause in line {
             if let ClauseKind::Schedule(Edit::Fuse(on, loops)) = &clause.kind {
-                // The next loop is then one that the earlier clause has made.
+                // After `distribute`, the next loop is one that it has made.
                 let is_parted = requests.list.iter().any(|earlier| {
                     let ClauseKind::Schedule(Edit::Distribute(on)) = &earlier.clause.kind else { return false };
                     on.as_ref().is_none_or(|on| {

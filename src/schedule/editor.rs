@@ -13,7 +13,7 @@ use crate::syntax::{Expr, Name};
 use itertools::Itertools;
 
 /// More leaves than this make the legality check too slow.
-const MAX_LEAVES: usize = 600;
+const MAX_LEAVES: usize = 1024;
 
 /// A clause, and what it may act on.
 #[derive(Clone)]
@@ -77,20 +77,30 @@ impl Schedule {
         nest: &Nest,
         cx: &Context,
     ) -> Result<(), Failure> {
+        require_few_leaves(self)?;
         let mut edited = self.clone();
         let chosen = chosen_statements(ask, ids, nest, self)?;
         Editor { schedule: &mut edited, nest, cx, id, scope: ask.scope, only: &ask.only, chosen }.dispatch(ask)?;
         let is_modest = |level: &Level| level.value.is_tame() && level.group_step().abs() < 1 << 40;
-        if edited.leaves.len() > MAX_LEAVES || !edited.leaves.iter().flat_map(|leaf| &leaf.levels).all(is_modest) {
-            return Err(Diagnostic::new(
-                Code::LimitExceeded,
-                "the new loops would be too many, or their numbers too large for 64 bits",
-            )
-            .into());
+        require_few_leaves(&edited)?;
+        if !edited.leaves.iter().flat_map(|leaf| &leaf.levels).all(is_modest) {
+            let why = "the numbers of the new loops would be too large for 64 bits";
+            return Err(Diagnostic::new(Code::LimitExceeded, why).help("use smaller sizes and factors").into());
         }
         *self = edited;
         Ok(())
     }
+}
+
+fn require_few_leaves(schedule: &Schedule) -> Edited {
+    if schedule.leaves.len() > MAX_LEAVES {
+        let why =
+            format!("the nest has, or would have, {} statements, and the limit is {MAX_LEAVES}", schedule.leaves.len());
+        return Err(Diagnostic::new(Code::LimitExceeded, why)
+            .help("split the loop by hand, or annotate the loops inside it")
+            .into());
+    }
+    Ok(())
 }
 
 fn chosen_statements(ask: &Ask, ids: &[(Span, Named)], nest: &Nest, schedule: &Schedule) -> Result<Vec<bool>, Failure> {

@@ -75,6 +75,9 @@ impl<'j> Judge<'j> {
             for Rivalry { source, later_leaf: b, sink } in rivals.from(a) {
                 let [first, second] = [a, b].map(|at| &self.nest.statements[schedule.leaves[at].statement]);
                 let Some((aliasing, unpromised)) = self.relation(source, sink, [first, second]) else { continue };
+                if aliasing == Aliasing::SameRoot && self.never_meet(source, sink) {
+                    continue;
+                }
                 let in_order = self.nest.precedes(&first.at, &second.at);
                 let cuts = &schedule.leaves[a].cut & schedule.leaves[b].cut.twin();
                 let position = |access| first.accesses.iter().position(|own| std::ptr::eq(own, access));
@@ -153,6 +156,12 @@ impl<'j> Judge<'j> {
             !self.nest.same_iteration(&outer.collect_vec())
         };
         Some((aliasing, Cond::all(excusing.map(other_run))))
+    }
+
+    /// Whether two accesses of one root are apart in any two instances, with nothing left for the guard to test.
+    fn never_meet(&self, a: &Access, b: &Access) -> bool {
+        let overlap = self.nest.same_location(a, b, Sameness::OneRoot);
+        overlap.checks.is_empty() && !matches!(a.place.root, Root::Rows(_)) && Set::of(&overlap.condition).is_empty()
     }
 
     fn commutes(&self, a: &Access, b: &Access, aliasing: Aliasing) -> bool {

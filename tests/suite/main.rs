@@ -11,6 +11,7 @@ mod front_end;
 mod headers;
 mod kernels;
 mod launcher;
+mod limits;
 mod random_expressions;
 mod rewritten_code;
 mod show;

@@ -211,6 +211,22 @@ static void run(int two, int three, int four)
 #pragma hlo assume_independent split(i < 1) interchange
     UP(i, three) UP(j, two) SEE2(, i, j);
     ORDER("00 01 10 20 11 21");
+
+#pragma hlo assume_independent schedule("S0[i] -> [i + 1]; S1[j] -> [j]")
+    {
+        UP(i, two) SEE1(a, i);
+        UP(j, two) SEE1(b, j);
+    }
+    ORDER("b0 a0 b1 a1");
+
+#pragma hlo assume_independent coalesce fuse
+    UP(i, two) UP(j, two) SEE2(a, i, j);
+    UP(j, four) SEE1(b, j);
+    ORDER("a00 b0 a01 b1 a10 b2 a11 b3");
+
+#pragma hlo assume_independent shift(4) specialize(two == 2) split(i < 5) reverse
+    UP(i, three) SEE1(, i);
+    ORDER("0 2 1");
 }
 
 int main(void)
