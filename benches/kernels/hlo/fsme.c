@@ -15,7 +15,7 @@ KERNEL void fsme(int rows, int cols, unsigned char frame[RESTRICT rows * BLOCK][
             for (int dy = 0; dy < SPAN; dy++)
                 for (int dx = 0; dx < SPAN; dx++) {
                     int cost = 0;
-#pragma hlo unroll_and_jam(y: BLOCK) vectorize(x: BLOCK)
+#pragma hlo unroll_and_jam(y: 8) vectorize(x: BLOCK)
                     for (int y = 0; y < BLOCK; y++)
                         for (int x = 0; x < BLOCK; x++)
                             cost += abs(frame[r * BLOCK + y][c * BLOCK + x] -

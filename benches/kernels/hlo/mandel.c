@@ -5,7 +5,7 @@ enum { POINT = 12, ONE = 1 << POINT };
 
 KERNEL void mandel(int h, int w, int limit, int escape[RESTRICT h][w])
 {
-#pragma hlo vectorize(x: 2 * LANES32)
+#pragma hlo vectorize(x: 4 * LANES32)
     for (int y = 0; y < h; y++)
         for (int x = 0; x < w; x++) {
             int c_re = 3 * ONE * x / w - 2 * ONE, c_im = 2 * ONE * y / h - ONE;

@@ -7,7 +7,7 @@ enum { POINT = 8 };
 KERNEL void rcdct(int n, int basis[RESTRICT 8][8], int in[RESTRICT n][8][8], int out[RESTRICT n][8][8])
 {
     int rows[8][8];
-#pragma hlo unroll_and_jam(i: 8) vectorize(j: 8) unroll(k: full)
+#pragma hlo vectorize(j: 8) unroll(k: full)
     for (int b = 0; b < n; b++) {
         for (int i = 0; i < 8; i++)
             for (int j = 0; j < 8; j++) {

@@ -1,7 +1,7 @@
 //! Expressions in vector form. Lanes don't promote, so each of C's conversions is spelt out; and integer arithmetic is
 //! unsigned, since a lane that is masked off mustn't overflow.
 
-use super::lanes::{Wide, bytes_of, element_of, is_lane_type, named, signed_of};
+use super::lanes::{Wide, bytes_of, element_of, has_excess_precision, is_lane_type, named, signed_of};
 use super::widener::Widener;
 use crate::sema::{constant, library, range};
 use crate::syntax::build as c;
@@ -193,7 +193,7 @@ impl Widener<'_> {
 
     /// An operand, left as a scalar if it is one, so that the expression reads as the user wrote it.
     fn operand(&mut self, expr: &Expr, ty: &Type) -> Expr {
-        if self.is_uniform(expr) && self.is_speculable(expr) {
+        if self.is_uniform(expr) && self.is_speculable(expr) && !has_excess_precision(ty) {
             c::convert(named(ty), self.uniform(expr))
         } else {
             self.value_as(expr, ty).expr

@@ -67,6 +67,11 @@ pub fn is_lane_type(ty: &Type) -> bool {
         && ty.as_int().is_none_or(|ty| ty.rank != Rank::Bool)
 }
 
+/// Whether gcc may compute it on the x87, and then refuse it as a vector's operand.
+pub fn has_excess_precision(ty: &Type) -> bool {
+    ty.as_float().is_some() && Target::current().compiler == Compiler::Gcc && Target::current().pointer_bits == 32
+}
+
 pub fn element_of(vector: &Expr, at: &Poly) -> Expr {
     c::index(vector.clone(), at.to_c())
 }
@@ -272,6 +277,11 @@ impl Lanes {
         match &scalar.kind {
             ExprKind::Literal(literal) if literal.value == Some(0) => zeros,
             _ if scalar.ty.as_int().is_some() => c::add(zeros, scalar),
+            _ if has_excess_precision(&scalar.ty) => {
+                let positions = self.zeros(&mask_type(&scalar.ty));
+                let first = vector_literal(self.vector_type(&scalar.ty), [scalar]);
+                c::builtin("__builtin_shuffle", Type::other(), vec![first, positions])
+            }
             _ => c::sub(scalar, zeros),
         }
     }
