@@ -48,6 +48,9 @@ pub fn target(source: &Source, compiler: Compiler) -> Target {
     if let Some(widths) = from_macros().or_else(|| widths_from_typedefs(source)) {
         (target.int_bits, target.long_bits, target.pointer_bits) = widths;
         target.widths_guessed = false;
+    } else if longs_in_typedef(source, "size_t") == Some(0) {
+        // Still a guess, but LP64 would be a wrong one.
+        (target.long_bits, target.pointer_bits) = (32, 32);
     }
     let levels = [("__AVX2__", X86::Avx2), ("__SSE4_1__", X86::Sse41), ("__SSE2__", X86::Sse2)];
     let is_x86_64 = || !target.widths_guessed && target.pointer_bits == 64 && has_x86_64_headers(source);

@@ -58,6 +58,8 @@ fn widths_come_from_macros_then_from_system_typedefs() {
         let Target { int_bits, long_bits, pointer_bits, widths_guessed, .. } = source(&text).target();
         assert_eq!((!widths_guessed).then_some((int_bits, long_bits, pointer_bits)), expected, "{text}");
     }
+    let narrow = source("# 1 \"stddef.h\" 3\ntypedef unsigned int size_t;").target();
+    assert!(narrow.widths_guessed && narrow.pointer_bits == 32);
 }
 
 #[test]

@@ -79,8 +79,11 @@ impl Widener<'_> {
     /// Whether it touches a running total that two lanes may share, and so must update in turn.
     fn may_collide(&self, expr: &Expr) -> bool {
         let is_own = |place: &Place| {
+            // Updates that commute get no check that distinct rows are apart.
+            let picks_row = matches!(&place.root, crate::nest::Root::Rows(table) if table.mentions(&self.lanes.var));
             self.held(place).is_some()
                 || (place.is_exact()
+                    && !picks_row
                     && place.any_poly(|index| index.slope(&self.lanes.var).is_some_and(|slope| slope != 0)))
         };
         let mut shared = self
