@@ -32,7 +32,11 @@ impl<'g> Generator<'g> {
         let (depth, own) = (frame.depth(), self.nest.dimensions(&self.nest.cell(cell).loops).collect_vec());
         let is_one_child = leaves[users[0]..=users[users.len() - 1]].iter().map(|leaf| leaf.var_at(depth)).all_equal();
         let mut values = users.iter().map(|&user| leaves[user].loops.get(depth).map(|(_, level)| &level.value));
+        // A lane of a vector has no address to lend.
+        let variable = &self.nest.cell(cell).variable;
+        let needs_memory = frame.vector.is_some() && variable.escapes() && variable.ty.is_arithmetic();
         is_one_child
+            && !needs_memory
             && match values.all_equal_value() {
                 // Each iteration of that loop has cells of its own.
                 Ok(Some(value)) => !value.any_var(|var| !var.is_param() && !own.contains(&var)),

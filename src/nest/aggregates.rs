@@ -36,13 +36,13 @@ fn parts(whole: &Expr) -> Option<Vec<Expr>> {
     Some(parts.iter().map(|part| part.at(whole.span)).collect())
 }
 
-/// All the numbers that it is made of, if it is nothing else.
-fn numbers(whole: &Expr) -> Option<Vec<Expr>> {
+/// All the numbers that it is made of, if it is nothing else, not even padding.
+pub fn numbers(whole: &Expr) -> Option<Vec<Expr>> {
     if is_number(&whole.ty) {
         return Some(vec![whole.clone()]);
     }
     let all = parts(whole)?.iter().map(numbers).collect::<Option<Vec<_>>>()?.concat();
-    (1..=MAX_MEMBERS).contains(&all.len()).then_some(all)
+    ((1..=MAX_MEMBERS).contains(&all.len()) && all.iter().map(|number| number.ty.size()).all_equal()).then_some(all)
 }
 
 fn is_number(ty: &Type) -> bool {

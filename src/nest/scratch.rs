@@ -1,6 +1,6 @@
 //! Local arrays, structs and out-parameters of which each iteration can have its own copy.
 
-use super::aggregates::is_aggregate;
+use super::aggregates::{is_aggregate, numbers};
 use super::raiser::Raiser;
 use super::{Access, CellId, Moment, Root, Step};
 use crate::algebra::{Cond, Var};
@@ -191,7 +191,11 @@ impl Raiser<'_> {
             let set = unset.and(&(write.domain.twin() & holds_it & same & is_before));
             unset = unset.subtract(&set.eliminate(|var| twins.contains(var))).coalesced();
         }
-        let fields = read.ty.as_record().filter(|record| !record.0.is_union).and_then(|record| record.0.fields.get());
+        let fields = read
+            .ty
+            .as_record()
+            .filter(|_| numbers(&c::name(&Symbol::local("whole", read.ty.clone()))).is_some())
+            .and_then(|record| record.0.fields.get());
         let is_set = |field: &Field| {
             field.name.clone().is_some_and(|name| {
                 let place = read.place.clone().then(Step::Field(name));

@@ -96,10 +96,18 @@ pub fn explain(violation: &Violation, schedule: &Schedule, nest: &Nest) -> Skip 
         ("reads", _) => format!("`{name}` would be overwritten before it is read"),
         _ => format!("the writes of `{name}` would come in another order"),
     };
+    let reads_it = |access: &Access| access.reads && access.place == source.place;
+    let is_delay = source.writes
+        && sink.reads
+        && source.place.path.is_empty()
+        && !nest.statements[leaves[0].statement].accesses.iter().any(reads_it);
     let point = Point::first(&violation.pairs, leaves, nest);
     let (first, second) =
         (point.instance(leaves[0], source, earlier, false, nest), point.instance(leaves[1], sink, later, true, nest));
-    let skip = Diagnostic::new(Code::ReversedDependence, message + &through);
+    let mut skip = Diagnostic::new(Code::ReversedDependence, message + &through);
+    if is_delay {
+        skip = skip.help(format!("if `{name}` only keeps a value for a later iteration, compute it there instead"));
+    }
     let skip = if source.span == sink.span {
         skip.label(source.span, format!("{first}, and {second} later"))
     } else {

@@ -25,6 +25,15 @@ void logarithms(float *out, const float *in, int n) {
         for (int j = 0; j < n; j++) out[j * n + i] = logf(in[i * n + j]);
 }
 
+void differences(int *out, const int *in, int n) {
+    int previous = 0;
+#pragma hlo vectorize
+    for (int i = 0; i < n; i++) {
+        out[i] = in[i] - previous;
+        previous = in[i];
+    }
+}
+
 void searching(int *out, const int *in, int n) {
 #pragma hlo vectorize
     for (int i = 0; i < n; i++)
