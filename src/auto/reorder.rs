@@ -246,14 +246,17 @@ fn time_tiled(schedule: &Schedule, band: &Band, profile: &Profile, machine: &Mac
             reach = reach.max(dependence.pairs.greatest_constant(&(from - to.twin())).filter(|back| *back <= 8)?);
         }
     }
-    // Three dimensions leave room only for whole rows.
-    let scale = |size: u32| (size * (machine.caches()[1] >> 10) / 512).clamp(4, 4 * size);
-    let sizes = [vec![64, 1024], vec![32, scale(16), 256], vec![16, 8, scale(12)]][space - 1].clone();
+    // Rows stay whole where there are several, since short ones spend their time on starting and ending.
+    let steps = |usual: u32| (usual * (machine.caches()[1] >> 10) / 512).clamp(2, 4 * usual);
+    let sizes = [vec![32, 1024], vec![steps(8), 4], vec![steps(4), 2, 12]][space - 1].clone();
     let text = schedule_text(nest, |at, statement| {
         let step = Poly::from(time) * (phase + 1) + phases[at]?;
-        let lagging = |(axis, own): (usize, Poly)| if axis + 1 < sizes.len() { own + &step * reach } else { own };
-        Some([step.clone()].into_iter().chain(coordinates(statement).into_iter().enumerate().map(lagging)).collect())
+        let lagging = |(axis, own): (usize, Poly)| if axis < 2 { own + &step * reach } else { own };
+        Some(
+            [Poly::from(time)].into_iter().chain(coordinates(statement).into_iter().enumerate().map(lagging)).collect(),
+        )
     })?;
     let tiles = sizes.iter().enumerate().map(|(at, size)| (Some(Named::generated(&format!("c{at}"))), *size));
-    Some((vec![Edit::Schedule(text), Edit::Tile(tiles.collect())], sizes.len() + space))
+    let apart = Edit::Distribute(Some(Named::generated(&format!("c{space}"))));
+    Some((vec![Edit::Schedule(text), Edit::Tile(tiles.collect()), apart], sizes.len() + space))
 }

@@ -101,7 +101,8 @@ impl Work<'_> {
         })
     }
 
-    /// A plan is still good without a `promote` or a `pack` that lowering refuses.
+    /// A plan is still good without a `promote` or a `pack` that lowering refuses, or without its size test, after
+    /// which every variable counts as live.
     pub fn carry_out(&self, stmt: &Stmt, mut plan: Plan) -> Result<Applied, Skip> {
         loop {
             let line = plan.clauses.iter().cloned().map(Clause::generated).collect();
@@ -118,11 +119,13 @@ impl Work<'_> {
                 .filter(|(_, kind)| !matches!(kind, ClauseKind::Only(_)))
                 .nth(at)
                 .ok_or(skip.clone())?;
-            match plan.clauses.remove(position) {
-                ClauseKind::Schedule(Edit::Promote { .. } | Edit::Pack { .. })
-                | ClauseKind::Shape(Shape::Specialize(..)) => {}
-                _ => return Err(skip),
+            let is_optional =
+                matches!(plan.clauses[position], ClauseKind::Schedule(Edit::Promote { .. } | Edit::Pack { .. }));
+            let has_size_test = matches!(plan.clauses[0], ClauseKind::Shape(Shape::Specialize(..)));
+            if !is_optional && !has_size_test {
+                return Err(skip);
             }
+            plan.clauses.remove(if is_optional { position } else { 0 });
         }
     }
 

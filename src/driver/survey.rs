@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 /// A loop with more nodes than this is an interpreter or a parser, and would be slow to refuse.
 const MAX_NODES: usize = 1500;
+const MAX_HELPER_NODES: usize = 200;
 const MAX_ALTERNATIVES: usize = 12;
 
 /// A loop of unannotated code, with those inside it if it has a model.
@@ -64,6 +65,33 @@ fn depth(stmt: &Stmt) -> usize {
     usize::from(repeats(stmt)) + stmt.children().into_iter().map(depth).max().unwrap_or(0)
 }
 
+/// What rules a loop out at a glance. Most loops of a large program end here, and are never raised.
+fn plain_obstacle(stmt: &Stmt, unit: &Unit) -> Option<Skip> {
+    let definition = |node: Node| match node {
+        Node::Expr(call) => match &call.kind {
+            ExprKind::Call(callee, _) => unit.definition(callee.as_symbol()?),
+            _ => None,
+        },
+        Node::Stmt(_) => None,
+    };
+    let obstacle = Node::from(stmt).find(|node| match node {
+        Node::Stmt(exit) => matches!(exit.kind, StmtKind::Return(_))
+            .then(|| Diagnostic::new(Code::NotCounted, "it can return early").label(exit.span, "")),
+        Node::Expr(call) => {
+            let callee = definition(node)?;
+            let body = Node::from(&callee.body);
+            (body.size() > MAX_HELPER_NODES || body.find(definition).is_some()).then(|| {
+                let why = format!("it calls `{}`, which is more than a small helper", callee.symbol.name);
+                Diagnostic::new(Code::LimitExceeded, why).label(call.span, "")
+            })
+        }
+    });
+    obstacle.or_else(|| {
+        let too_large = Diagnostic::new(Code::LimitExceeded, format!("it has more than {MAX_NODES} operations"));
+        (Node::from(stmt).size() > MAX_NODES).then(|| too_large.label(header(stmt), ""))
+    })
+}
+
 /// The regions outside system headers, best prospects first.
 pub fn regions(unit: &Unit, options: &Options) -> Vec<Region> {
     let (mut all, requests) = (Vec::new(), Requests::default());
@@ -85,11 +113,7 @@ impl Work<'_> {
         if !repeats(stmt) || has_pragma {
             return loops_inside(stmt).into_iter().for_each(|inner| self.survey(inner, around, all));
         }
-        let outcome = match Node::from(stmt).size() > MAX_NODES {
-            true => Err(Diagnostic::new(Code::LimitExceeded, format!("it has more than {MAX_NODES} operations"))
-                .label(header(stmt), "")),
-            false => self.best_plan(stmt),
-        };
+        let outcome = plain_obstacle(stmt, self.unit).map_or_else(|| self.best_plan(stmt), Err);
         let (function, span, depth) = (self.function.symbol.name.clone(), stmt.span, depth(stmt));
         let region = Region { function, span, depth, is_analysable: true, obstacle: around.cloned(), prospect: None };
         match outcome {

@@ -1,6 +1,6 @@
 // expect: applied
 // options: --remarks
-// says: tile(c0: 32, c1: 16, c2: 256)
+// says: tile(c0: 8, c1: 4) distribute(c2)
 // says: skew(j: 2 * i)
 // says: split(j: j == k)
 #include "support.h"
