@@ -5,6 +5,7 @@ mod declarations;
 mod keep_used;
 mod loops;
 mod modelled;
+mod only;
 mod plan;
 mod regions;
 mod repair;

@@ -2,7 +2,7 @@
 
 use super::plan::{self, Stage};
 use super::request::{Request, Requests, shape_target};
-use super::{Options, loops};
+use super::{Options, loops, only};
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::pragma::ClauseKind;
 use crate::sema::effects::Effects;
@@ -118,7 +118,12 @@ impl<'w> Work<'w> {
                 loops::for_each_target(code, request.scope, shape_target(clause), ids, &mut reshape)
             }
             ClauseKind::Auto => return self.auto(code, request).or_else(|skip| request.excuse(skip)),
-            _ => vec![self.rewrite(code, request)],
+            _ if request.only.is_empty() => vec![self.rewrite(code, request)],
+            _ => {
+                let chosen =
+                    only::chosen(request, self.function, &self.requests.ids).map_err(|skip| request.blame(skip))?;
+                chosen.into_iter().map(|scope| self.rewrite(code, &Request { scope, ..request.clone() })).collect()
+            }
         };
         // Of several loops, it is enough that one has something to do.
         let is_applied = outcomes.iter().any(Result::is_ok);

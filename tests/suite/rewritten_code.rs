@@ -18,6 +18,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("horner", "x = 5 + 2 * x + x * x - 4 * x * x * x; a = a + b * c + c * c * c;"),
     ("estrin", "x = 1 + 2 * x + 3 * x * x + 4 * x * x * x + x * x * x * x;"),
     ("cse", "p[0] = (a * b + c) * 2; p[1] = c + b * a; u = c && a / c > a / c % 3;"),
+    ("only(S1) kmul", "for (a = 0; a < b; a++) { p[a] *= 10; c = p[a] * 9; }"),
     ("canon", "a++; p[b++] += 2; c = --a;"),
     ("flatten", "int m[2][3] = { { 1 }, { 4, 5 } }; m[a][b] = sizeof m[0];"),
     ("to_for", "a = 0; while (a < b) { p[a] = 0; a = a + 1; } do b--; while (f());"),

@@ -18,8 +18,7 @@ void skips(int n, double *restrict a, double *restrict b, const int *restrict in
         a[i] = 0;
 #pragma hlo unroll(2)
     for (int i = 0; i < n; i++) {
-        typedef double total;
-        static total sum;
-        a[i] = sum += a[i];
+        static double sums[sizeof i];
+        a[i] = sums[0] += a[i];
     }
 }
