@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments, session: &mut Session) -> Result<(), Skip> {
 
 fn obstacle_line(obstacle: &Skip, origins: &mut Origins) -> Option<usize> {
     let span = obstacle.labels.iter().map(|(span, _)| *span).find(|span| *span != Span::NONE)?;
-    Some(origins.place(span).start().line as usize)
+    Some(origins.place(span).start().line)
 }
 
 fn paragraph(region: &Region, origins: &mut Origins) -> String {
