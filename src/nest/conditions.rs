@@ -70,7 +70,7 @@ impl Raiser<'_> {
     pub(super) fn test(&mut self, condition: &Expr) -> (Value, Truth) {
         let value = self.evaluate(condition);
         let truth = self.truth(&value, condition);
-        let is_sound = self.commit(&truth.needs, Use::Data);
+        let is_sound = self.commit(&truth.needs, if truth.is_decided() { Use::Data } else { Use::Refinement });
         (value, if is_sound { Truth { needs: Vec::new(), ..truth } } else { Truth::UNKNOWN })
     }
 

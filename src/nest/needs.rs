@@ -12,6 +12,8 @@ pub enum Use {
     Subscript,
     /// Anything else, where `-fwrapv` may have defined signed overflow.
     Data,
+    /// A test of data, which at best narrows a subscript. That is not worth a fallback, so its needs must be proved.
+    Refinement,
 }
 
 /// Whether `bad` holds for all the parameters with which each loop of the domains has more than `size` iterations.
@@ -33,7 +35,7 @@ pub fn is_certain(bad: &Set, domains: &[&Cond], known: &Cond, size: i128) -> boo
 impl Raiser<'_> {
     /// Whether the needs can be relied on here from now on.
     pub(super) fn commit(&mut self, needs: &[Need], usage: Use) -> bool {
-        let mut needs = needs.iter().filter(|need| usage == Use::Data || !need.is_overflow);
+        let mut needs = needs.iter().filter(|need| matches!(usage, Use::Data | Use::Refinement) || !need.is_overflow);
         self.trial || needs.all(|need| self.commit_one(need, usage))
     }
 
@@ -43,7 +45,7 @@ impl Raiser<'_> {
             return true;
         }
         // Narrow types wrap on purpose, except in a loop's test.
-        let may_guard = usage == Use::Bound || need.high - need.low > 1 << 16;
+        let may_guard = usage == Use::Bound || (usage != Use::Refinement && need.high - need.low > 1 << 16);
         if !need.value.is_affine() {
             let set = Set::of(&domain);
             let is_bounded = |atom: &Atom| set.bounds(&atom.clone().into());
