@@ -3,16 +3,21 @@
 //! A subscript that a block of width `w` moves along is cut into panels of `w`, and the offset in the panel goes last.
 //! For `B[k][j]` under `vectorize(j: 8)` the buffer is so `[j / 8][k][j % 8]`, and is read from start to end.
 
+mod copy;
+mod layout;
+
+use self::copy::Copier;
+use self::layout::{Axis, Layout, arranged, axes_of};
 use super::buffer::{Buffer, Span};
 use super::frame::Frame;
 use super::placed::{Placed, Site};
 use super::promote::Bracket;
-use super::{Generator, Lowered, Refusal};
-use crate::algebra::{Cond, Poly, Var, split_by_strides};
+use super::{Generator, Refusal};
+use crate::algebra::{Cond, Poly, Var};
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::isl::Set;
-use crate::nest::{Access, Aliasing, Place, Step, terms_of};
-use crate::schedule::{Block, Level, Marks};
+use crate::nest::{Access, Aliasing, Place};
+use crate::schedule::Level;
 use crate::syntax::build as c;
 use crate::syntax::*;
 use indexmap::IndexMap;
@@ -22,25 +27,6 @@ use std::rc::Rc;
 
 /// An access, as the position of its leaf and its own position there.
 type At = (usize, usize);
-
-/// One subscript of the array, and its value in each of the accesses that share a buffer.
-struct Axis {
-    /// Which of the place's polynomials it is a part of, and with what stride.
-    slot: usize,
-    stride: Poly,
-    subscripts: Vec<Poly>,
-}
-
-/// Where an axis goes in the buffer.
-struct Layout {
-    var: Var,
-    span: Span,
-    /// The depth of the innermost loop that moves along it.
-    depth: usize,
-    block: Option<Block>,
-    /// That loop always starts at the span's origin, so its blocks can be panels.
-    is_aligned: bool,
-}
 
 impl<'g> Generator<'g> {
     pub(super) fn pack(&mut self, leaves: &mut [Placed<'g>], level: &Level, frame: &Frame) -> Result<Bracket, Refusal> {
@@ -302,66 +288,6 @@ impl<'g> Generator<'g> {
     }
 }
 
-/// A value for each of the buffer's dimensions, outermost first. `cut` makes an axis's into a panel's and an offset's.
-fn arranged(
-    layouts: &[Layout],
-    value: impl Fn(&Layout, usize) -> Poly,
-    cut: impl Fn(&Poly, i128) -> (Poly, Poly),
-) -> Vec<Poly> {
-    let deepest = layouts.iter().map(|layout| layout.depth).max();
-    let mut dimensions = Vec::new();
-    for (at, layout) in layouts.iter().enumerate() {
-        let (whole, last) = (value(layout, at), |block: Block| (usize::MAX, 1 + u8::from(block.is_vector)));
-        match layout.block.filter(|_| Some(layout.depth) != deepest) {
-            Some(block)
-                if !layout.is_aligned
-                    || layout.span.length.as_constant().is_some_and(|length| length <= block.width.into()) =>
-            {
-                dimensions.push((last(block), whole))
-            }
-            Some(block) => {
-                let (panel, offset) = cut(&whole, block.width.into());
-                dimensions.extend([((layout.depth, 0), panel), (last(block), offset)]);
-            }
-            None => dimensions.push(((layout.depth, 0), whole)),
-        }
-    }
-    dimensions.into_iter().sorted_by_key(|(order, _)| *order).map(|(_, value)| value).collect()
-}
-
-/// The subscripts of accesses that differ in nothing else, with the longest stride first.
-fn axes_of(accesses: &[Access]) -> Option<Vec<Axis>> {
-    accesses.iter().map(|access| (access.place.map(&|_| Poly::zero()), &access.ty.kind)).all_equal().then_some(())?;
-    let polys = |access: &Access| {
-        let mut polys = Vec::new();
-        access.place.for_each_poly(&mut |index| polys.push(index.clone()));
-        polys
-    };
-    let (all, writes) = (accesses.iter().map(polys).collect_vec(), accesses.iter().any(|access| access.writes));
-    // Byte offsets and the subscripts after them can name one element in two ways.
-    (!writes || !matches!(accesses[0].place.path.first(), Some(Step::Bytes(..)))).then_some(())?;
-    let mut axes = Vec::new();
-    for slot in 0..all[0].len() {
-        let offsets = all.iter().map(|polys| &polys[slot]).collect_vec();
-        // An element that is written must have one position; one that is only read may have several.
-        let parts: Vec<Vec<(Poly, Poly)>> = match writes {
-            true => split_by_strides(&offsets)?
-                .into_iter()
-                .map(|parts| parts.into_iter().map(|part| (part.stride, part.subscript)).collect())
-                .collect(),
-            false => offsets.iter().map(|offset| terms_of(offset)).collect::<Option<_>>()?,
-        };
-        parts.iter().map(|parts| parts.iter().map(|(stride, _)| stride).collect_vec()).all_equal().then_some(())?;
-        let axis = |at: usize| Axis {
-            slot,
-            stride: parts[0][at].0.clone(),
-            subscripts: parts.iter().map(|parts| parts[at].1.clone()).collect(),
-        };
-        axes.extend((0..parts[0].len()).rev().map(axis).filter(|axis| !axis.subscripts.iter().all(Poly::is_zero)));
-    }
-    Some(axes)
-}
-
 /// Makes a store to the buffer also set its element's flag.
 fn flag_store(leaf: &mut Placed, site: usize, place: Place) {
     let flag = Symbol::local("written", IntType::unsigned(Rank::Char).into());
@@ -373,87 +299,4 @@ fn flag_store(leaf: &mut Placed, site: usize, place: Place) {
         access: Access { ty: flag.ty.clone(), hole: Some(flag), place, reads: false, reduction: None, ..store },
         original: None,
     });
-}
-
-/// Generates loops over a set of elements, in the order of the array's memory.
-struct Copier<'c> {
-    template: &'c [(Var, Level)],
-    layouts: &'c [Layout],
-    axes: &'c [Axis],
-    example: &'c Access,
-    frame: &'c Frame,
-}
-
-impl Copier<'_> {
-    fn copy(&self, generator: &mut Generator, elements: &Set, to: Place, from: Place, flag: Option<Place>) -> Lowered {
-        if elements.is_empty() {
-            return Ok(Vec::new());
-        }
-        let byte = Type::from(IntType::unsigned(Rank::Char));
-        let site = |place: Place, ty: &Type, writes: bool| {
-            let hole = Some(Symbol::local(self.example.name(), ty.unqualified()));
-            let access = Access {
-                hole,
-                place,
-                ty: ty.unqualified(),
-                reads: !writes,
-                writes,
-                domain: Cond::TRUE,
-                reduction: None,
-                ..self.example.clone()
-            };
-            Site { access, original: None }
-        };
-        let sites = [site(to, &self.example.ty, true), site(from, &self.example.ty, false)]
-            .into_iter()
-            .chain(flag.map(|flag| site(flag, &byte, false)))
-            .collect_vec();
-        let holes = sites.iter().filter_map(|site| site.access.hole.as_ref().map(c::name)).collect_vec();
-        let copy = c::set(holes[0].clone(), holes[1].clone());
-        let is_moving = |layout: &&Layout| layout.span.length != 1.into();
-        let innermost = self.layouts.iter().rposition(|layout| is_moving(&layout));
-        let level = |(at, layout): (usize, &Layout)| {
-            let is_contiguous =
-                Some(at) == innermost && self.axes[at].stride == 1.into() && self.example.ty.is_arithmetic();
-            let block = layout
-                .block
-                .filter(|block| block.width <= 64)
-                .map(|block| Block { is_vector: block.is_vector && is_contiguous, ..block });
-            let marks = Marks { block, ..Marks::default() };
-            (
-                layout.var.clone(),
-                Level {
-                    step: 1,
-                    is_peeled: true,
-                    names: vec![format!("{}_at", self.example.name()).into()],
-                    marks,
-                    ..self.template[0].1.clone()
-                },
-            )
-        };
-        // An axis with one value needs no loop.
-        let pinned = |value: &Poly| {
-            self.layouts
-                .iter()
-                .filter(|layout| !is_moving(layout))
-                .fold(value.clone(), |value, layout| value.substitute(&layout.var, &layout.span.origin))
-        };
-        let loops = self.template[..self.frame.depth()]
-            .iter()
-            .cloned()
-            .chain(self.layouts.iter().enumerate().filter(|(_, layout)| is_moving(layout)).map(level));
-        let placed = Placed {
-            loops: loops.collect(),
-            active: elements.to_cond(),
-            dimensions: Vec::new(),
-            body: Rc::new(holes.get(2).map_or(copy.clone(), |flag| c::if_then(flag.clone(), copy))),
-            predicates: Vec::new(),
-            accesses: sites,
-            copies_out: Vec::new(),
-            statement: None,
-        };
-        let frame =
-            Frame { jams: Vec::new(), vector: None, is_fringe: true, registers: Rc::default(), ..self.frame.clone() };
-        generator.body(vec![placed.map(&pinned)], &frame)
-    }
 }
