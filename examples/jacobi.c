@@ -7,8 +7,8 @@ enum { STEPS = 50 };
 
 void jacobi(int steps, int n, double A[n][n], double B[n][n])
 {
-#pragma hlo schedule("S0[t,i,j] -> [t, 2*t+i, 2*t+j]; S1[t,i,j] -> [t, 2*t+i+1, 2*t+j+1]") \
-    tile(c0: 8, c1: 4) distribute(c2) vectorize(c2: 8)
+#pragma hlo schedule("S0[t,i,j] -> [t, 2*t+i, j]; S1[t,i,j] -> [t, 2*t+i+1, j]") \
+    tile(c0: 8, c1: 2) distribute(c2) vectorize(c2: 16)
     for (int t = 0; t < steps; t++) {
         for (int i = 1; i < n - 1; i++)
             for (int j = 1; j < n - 1; j++)

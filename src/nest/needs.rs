@@ -26,7 +26,10 @@ pub fn is_certain(bad: &Set, domains: &[&Cond], known: &Cond, size: i128) -> boo
         let pairs = Set::of(&(domain & domain.twin() & domain.facts()));
         narrow(pairs.params());
         for dimension in domain.vars().iter().filter(|var| !var.is_param() && !var.is_unknown()) {
-            narrow(pairs.and(&Poly::from(&dimension.twin()).ge(Poly::from(dimension) + size)).params());
+            // A loop with a constant cap is ordinary when it runs up to that.
+            let distance = Poly::from(&dimension.twin()) - dimension;
+            let longest = pairs.greatest_constant(&distance).map_or(size, |longest| longest.min(size));
+            narrow(pairs.and(&distance.ge(longest)).params());
         }
     }
     ordinary.is_subset(bad)

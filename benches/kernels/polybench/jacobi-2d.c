@@ -3,8 +3,8 @@
 
 KERNEL void jacobi_2d(int steps, int n, double A[RESTRICT n][n], double B[RESTRICT n][n])
 {
-#pragma hlo schedule("S0[t,i,j] -> [t, 2*t+i, 2*t+j]; S1[t,i,j] -> [t, 2*t+i+1, 2*t+j+1]") \
-    tile(c0: 8, c1: 4) distribute(c2) vectorize(c2: 2 * LANES64)
+#pragma hlo schedule("S0[t,i,j] -> [t, 2*t+i, j]; S1[t,i,j] -> [t, 2*t+i+1, j]") \
+    tile(c0: 8, c1: 2) distribute(c2) vectorize(c2: 4 * LANES64)
     for (int t = 0; t < steps; t++) {
         for (int i = 1; i < n - 1; i++)
             for (int j = 1; j < n - 1; j++)
