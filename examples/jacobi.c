@@ -1,6 +1,6 @@
 /* Each Jacobi sweep streams both grids through the cache. Time tiling runs many sweeps on one patch instead.
- * A point needs its neighbours from the sweep before, so the schedule numbers the sweeps (c0) and slides each one
- * by a row (c1) and a column (c2). Every dependence then points forwards in all three loops, which can be tiled. */
+ * A point needs its neighbours from the sweep before, so the schedule slides each sweep by a row (c1). Every
+ * dependence then points forwards in the steps (c0) and the rows, which can be tiled. Each row is swept whole. */
 #include "example.h"
 
 enum { STEPS = 50 };
