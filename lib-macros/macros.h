@@ -158,7 +158,8 @@ static __inline__ void hlo_sweep(hlo_extent *extent, long long unit, long long s
     extent->start += hlo_min(from, to);
     extent->size += hlo_max(from, to) - hlo_min(from, to);
     extent->stride[extent->rank] = from == to ? 0 : step < 0 ? -step : step;
-    extent->count[extent->rank++] = from == to ? 0 : high - low;
+    /* A zero stride keeps its count, since it makes different subscripts name one element. */
+    extent->count[extent->rank++] = (long long)((unsigned long long)high - (unsigned long long)low);
 }
 
 /* How many bytes of each period an extent can touch, counting from its start. */
@@ -242,7 +243,7 @@ static __inline__ long long hlo_count_slots(const hlo_extent *table)
 {
     long long count = 1;
     int k;
-    for (k = 0; table && k < table->rank; k++) count += table->count[k];
+    for (k = 0; table && k < table->rank; k++) count += table->stride[k] ? table->count[k] : 0;
     return count;
 }
 
