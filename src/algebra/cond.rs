@@ -1,7 +1,9 @@
 //! Conditions on polynomials, with negation pushed down to the comparisons.
 
 use super::{Atom, Poly, Var};
+use indexmap::IndexSet;
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 use std::collections::BTreeSet;
 use std::ops::{BitAnd, BitOr, Not};
 
@@ -45,7 +47,7 @@ impl Cond {
     pub fn all(conditions: impl IntoIterator<Item = Cond>) -> Cond {
         let parts =
             conditions.into_iter().flat_map(|part| if let Cond::All(parts) = part { parts } else { vec![part] });
-        let parts = parts.unique().collect_vec();
+        let parts = distinct(parts);
         if parts.contains(&Cond::FALSE) {
             Cond::FALSE
         } else {
@@ -56,7 +58,7 @@ impl Cond {
     pub fn any(conditions: impl IntoIterator<Item = Cond>) -> Cond {
         let parts =
             conditions.into_iter().flat_map(|part| if let Cond::Any(parts) = part { parts } else { vec![part] });
-        let parts = parts.unique().collect_vec();
+        let parts = distinct(parts);
         if parts.contains(&Cond::TRUE) {
             Cond::TRUE
         } else {
@@ -139,6 +141,10 @@ impl Cond {
     pub fn facts(&self) -> Cond {
         Cond::all(self.vars().iter().map(Var::facts))
     }
+}
+
+fn distinct(parts: impl Iterator<Item = Cond>) -> Vec<Cond> {
+    parts.collect::<IndexSet<_, FxBuildHasher>>().into_iter().collect()
 }
 
 impl Not for &Cond {

@@ -1,12 +1,35 @@
 //! Polynomials with integer coefficients, in a normal form, so that equal ones compare equal.
 
 use super::{Cond, Var};
-use std::collections::{BTreeMap, BTreeSet};
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::{Add, Mul, Neg, Sub};
 use std::rc::Rc;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Poly(Rc<BTreeMap<Monomial, i128>>);
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Poly(Rc<Terms>);
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Terms {
+    /// By monomial, with no zero coefficient.
+    sorted: Vec<(Monomial, i128)>,
+    /// Polynomials are keys far more often than they are made.
+    hash: u64,
+}
+
+impl Hash for Poly {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash.hash(state);
+    }
+}
+
+impl Default for Poly {
+    fn default() -> Poly {
+        Poly::zero()
+    }
+}
 
 /// Sorted factors; none for the constant term.
 pub type Monomial = Vec<Atom>;
@@ -62,58 +85,70 @@ impl Atom {
 
 impl Poly {
     pub fn zero() -> Poly {
-        Poly::default()
+        Poly::normal(Vec::new())
+    }
+
+    fn normal(sorted: Vec<(Monomial, i128)>) -> Poly {
+        Poly(Rc::new(Terms { hash: FxBuildHasher.hash_one(&sorted), sorted }))
     }
 
     pub fn from_terms(terms: impl IntoIterator<Item = (Monomial, i128)>) -> Poly {
-        let mut sum = BTreeMap::<Monomial, i128>::new();
-        for (mut monomial, coefficient) in terms {
-            monomial.sort();
-            let total = sum.entry(monomial).or_default();
-            *total = total.saturating_add(coefficient);
-        }
-        sum.retain(|_, coefficient| *coefficient != 0);
-        // d * (x / d) is x.
-        let cancels = sum.iter().find_map(|(monomial, coefficient)| {
-            let at = monomial.iter().position(|atom| matches!(atom, Atom::Exact(_, by) if coefficient % by == 0))?;
-            Some((monomial.clone(), *coefficient, at))
+        let mut sum = terms.into_iter().update(|(monomial, _)| monomial.sort()).collect_vec();
+        sum.sort_by(|(a, _), (b, _)| a.cmp(b));
+        sum.dedup_by(|(monomial, coefficient), (kept, total)| {
+            let is_alike = monomial == kept;
+            *total = if is_alike { total.saturating_add(*coefficient) } else { *total };
+            is_alike
         });
-        let Some((mut monomial, coefficient, at)) = cancels else { return Poly(Rc::new(sum)) };
-        sum.remove(&monomial);
+        sum.retain(|(_, coefficient)| *coefficient != 0);
+        // d * (x / d) is x.
+        let cancels = sum.iter().enumerate().find_map(|(term, (monomial, coefficient))| {
+            let at = monomial.iter().position(|atom| matches!(atom, Atom::Exact(_, by) if coefficient % by == 0))?;
+            Some((term, at))
+        });
+        let Some((term, at)) = cancels else { return Poly::normal(sum) };
+        let (mut monomial, coefficient) = sum.remove(term);
         let Atom::Exact(dividend, by) = monomial.remove(at) else { unreachable!("just found there") };
         Poly::from_terms(sum) + Poly::from_terms([(monomial, coefficient / by)]) * dividend
     }
 
     pub fn terms(&self) -> impl Iterator<Item = (&Monomial, i128)> {
-        self.0.iter().map(|(monomial, coefficient)| (monomial, *coefficient))
+        self.0.sorted.iter().map(|(monomial, coefficient)| (monomial, *coefficient))
+    }
+
+    fn monomials(&self) -> impl Iterator<Item = &Monomial> {
+        self.terms().map(|(monomial, _)| monomial)
+    }
+
+    fn scaled_terms(&self, by: i128) -> impl Iterator<Item = (Monomial, i128)> {
+        self.terms().map(move |(monomial, k)| (monomial.clone(), k.saturating_mul(by)))
     }
 
     /// The terms that pass the test, and the others.
     pub fn partition(&self, test: impl Fn(&Monomial, i128) -> bool) -> (Poly, Poly) {
-        let (yes, no) =
-            self.terms().map(|(monomial, k)| (monomial.clone(), k)).partition(|(monomial, k)| test(monomial, *k));
-        (Poly(Rc::new(yes)), Poly(Rc::new(no)))
+        let (yes, no) = self.scaled_terms(1).partition(|(monomial, k)| test(monomial, *k));
+        (Poly::normal(yes), Poly::normal(no))
     }
 
     pub fn is_zero(&self) -> bool {
-        self.0.is_empty()
+        self.0.sorted.is_empty()
     }
 
     pub fn constant_term(&self) -> i128 {
-        self.0.get(&Vec::new()).copied().unwrap_or(0)
+        self.terms().next().filter(|(monomial, _)| monomial.is_empty()).map_or(0, |(_, constant)| constant)
     }
 
     pub fn as_constant(&self) -> Option<i128> {
-        self.0.keys().all(Vec::is_empty).then(|| self.constant_term())
+        self.monomials().all(Vec::is_empty).then(|| self.constant_term())
     }
 
     /// The greatest common divisor of its coefficients.
     pub fn content(&self) -> i128 {
-        self.0.values().copied().fold(0, gcd)
+        self.terms().map(|(_, coefficient)| coefficient).fold(0, gcd)
     }
 
     pub fn for_each_var(&self, visit: &mut dyn FnMut(&Var)) {
-        self.0.keys().flatten().for_each(|atom| atom.for_each_var(visit));
+        self.monomials().flatten().for_each(|atom| atom.for_each_var(visit));
     }
 
     pub fn vars(&self) -> BTreeSet<Var> {
@@ -138,7 +173,7 @@ impl Poly {
 
     /// Visits each monomial, and those inside its atoms.
     pub fn for_each_monomial(&self, visit: &mut dyn FnMut(&Monomial)) {
-        for monomial in self.0.keys() {
+        for monomial in self.monomials() {
             monomial.iter().flat_map(Atom::operands).for_each(|operand| operand.for_each_monomial(visit));
             visit(monomial);
         }
@@ -283,7 +318,14 @@ impl Poly {
                 }
             })
         };
-        self.terms().map(|(monomial, k)| monomial.iter().map(of_atom).fold(Poly::from(k), Mul::mul)).sum()
+        let mut terms = Vec::new();
+        for (monomial, k) in self.terms() {
+            match monomial.iter().map(of_atom).reduce(Mul::mul) {
+                Some(product) => terms.extend(product.scaled_terms(k)),
+                None => terms.push((Vec::new(), k)),
+            }
+        }
+        Poly::from_terms(terms)
     }
 
     pub fn map_vars(&self, value_of: &dyn Fn(&Var) -> Option<Poly>) -> Poly {
@@ -299,7 +341,7 @@ impl Poly {
     }
 
     pub fn twin(&self) -> Poly {
-        self.map_vars(&|var| Some(Poly::from(&var.twin())))
+        if self.is_invariant() { self.clone() } else { self.map_vars(&|var| Some(Poly::from(&var.twin()))) }
     }
 
     /// The bounds of the unknowns in it.
@@ -358,7 +400,7 @@ impl From<&Poly> for Poly {
 
 impl std::iter::Sum for Poly {
     fn sum<I: Iterator<Item = Poly>>(polys: I) -> Poly {
-        Poly::from_terms(polys.flat_map(|poly| Rc::unwrap_or_clone(poly.0)))
+        Poly::from_terms(polys.flat_map(|poly| poly.0.sorted.clone()))
     }
 }
 
@@ -367,14 +409,14 @@ macro_rules! arithmetic {
         impl<T: Into<Poly>> Add<T> for $operand {
             type Output = Poly;
             fn add(self, other: T) -> Poly {
-                [Poly::from(self), other.into()].into_iter().sum()
+                Poly::from_terms(self.scaled_terms(1).chain(other.into().scaled_terms(1)))
             }
         }
 
         impl<T: Into<Poly>> Sub<T> for $operand {
             type Output = Poly;
             fn sub(self, other: T) -> Poly {
-                self.add(-other.into())
+                Poly::from_terms(self.scaled_terms(1).chain(other.into().scaled_terms(-1)))
             }
         }
 
@@ -390,7 +432,7 @@ macro_rules! arithmetic {
         impl Neg for $operand {
             type Output = Poly;
             fn neg(self) -> Poly {
-                self * -1
+                Poly::from_terms(self.scaled_terms(-1))
             }
         }
     )*};

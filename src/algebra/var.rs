@@ -43,6 +43,12 @@ impl Var {
         Var::new(Symbol::local(name, IntType::wide().into()), Role::Iterator)
     }
 
+    /// Stands for a value within one question to isl. Those of one rank are equal, so the question is known again.
+    pub fn placeholder(rank: u64) -> Var {
+        let symbol = Symbol::local("placeholder", IntType::wide().into());
+        Var(Rc::new(VarData { age: u64::MAX - rank, role: Role::Iterator, symbol, twin: OnceCell::new() }))
+    }
+
     /// A value that the generated code computes ahead of the loops that use it.
     pub fn fixed(name: &str) -> Var {
         Var::new(Symbol::local(name, IntType::wide().into()), Role::Param)

@@ -1,7 +1,8 @@
 //! Affine polynomials and conditions to isl's objects, and back.
 
 use super::ffi::*;
-use super::session::{cached, context, dimension_of, give_up, id_of};
+use super::memo::{Question, answer};
+use super::session::{context, dimension_of, give_up, id_of};
 use crate::algebra::{Atom, Cond, Monomial, Poly};
 use itertools::{Either, Itertools};
 use std::ffi::{c_int, c_long, c_uint};
@@ -80,7 +81,9 @@ fn conjunction(parts: &[Cond]) -> Raw {
                 if is_equality { isl_equality_from_aff(value) } else { isl_inequality_from_aff(value) },
             )
         });
-        others.into_iter().fold(isl_set_from_basic_set(convex), |set, part| isl_set_intersect(set, to_set(part).copy()))
+        // Each piece so far is paired with each of the next part, so the parts with the most come last.
+        let others = others.into_iter().sorted_by_key(|part| part.pieces());
+        others.fold(isl_set_from_basic_set(convex), |set, part| isl_set_intersect(set, to_set(part).copy()))
     }
 }
 
@@ -104,7 +107,7 @@ fn atom_to_pw_aff(atom: &Atom) -> PwAff {
 }
 
 pub fn to_set(condition: &Cond) -> RawSet {
-    cached(condition, || unsafe {
+    answer(Question::Of(condition.clone()), &[], || unsafe {
         RawSet::own(match condition {
             Cond::NonNegative(value) => isl_pw_aff_nonneg_set(to_pw_aff(value).copy()),
             Cond::Zero(value) => isl_pw_aff_zero_set(to_pw_aff(value).copy()),

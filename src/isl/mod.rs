@@ -5,6 +5,7 @@
 
 mod convert;
 mod ffi;
+mod memo;
 mod session;
 mod set;
 mod watchdog;

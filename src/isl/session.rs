@@ -1,11 +1,12 @@
 //! This thread's isl context, the names of its parameters, and the limit on its work.
 
 use super::ffi::*;
+use super::memo;
 use super::watchdog::Watchdog;
-use crate::algebra::{Cond, Monomial};
+use crate::algebra::Monomial;
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// isl counts allocations and pivots; this many take several seconds, so the watchdog usually comes first.
@@ -23,9 +24,7 @@ thread_local! {
     };
     static WATCHDOG: Watchdog = Watchdog::new(context());
     /// What each isl parameter stands for: a variable or a product of parameters. Its id holds its index here.
-    static DIMENSIONS: RefCell<IndexSet<Monomial>> = RefCell::default();
-    /// Statements of one loop ask for the same sets again and again.
-    static CONVERTED: RefCell<HashMap<Cond, RawSet>> = RefCell::default();
+    static DIMENSIONS: RefCell<IndexSet<Monomial, FxBuildHasher>> = RefCell::default();
 }
 
 pub(super) fn context() -> Raw {
@@ -47,18 +46,10 @@ pub fn within_budget<T>(work: impl FnOnce() -> T) -> Result<T, OutOfBudget> {
     refill();
     let result = catch_unwind(AssertUnwindSafe(work));
     refill();
-    if result.is_err() || CONVERTED.with_borrow(HashMap::len) > 20_000 {
-        CONVERTED.take();
+    if result.is_err() {
+        memo::forget();
     }
     result.map_err(|cause| *cause.downcast::<OutOfBudget>().unwrap_or_else(|other| resume_unwind(other)))
-}
-
-pub(super) fn cached(condition: &Cond, convert: impl FnOnce() -> RawSet) -> RawSet {
-    CONVERTED.with_borrow(|sets| sets.get(condition).cloned()).unwrap_or_else(|| {
-        let set = convert();
-        CONVERTED.with_borrow_mut(|sets| sets.insert(condition.clone(), set.clone()));
-        set
-    })
 }
 
 pub(super) fn id_of(dimension: &Monomial) -> Id {

@@ -2,6 +2,7 @@
 
 use super::convert::{from_aff, from_pw_aff, from_set, from_val, integer, to_set};
 use super::ffi::*;
+use super::memo::{Question, answer};
 use super::session::dimension_of;
 use crate::algebra::{Atom, Cond, Poly, Var};
 use std::ffi::c_uint;
@@ -28,11 +29,15 @@ impl Set {
     }
 
     pub fn to_cond(&self) -> Cond {
-        from_set(&self.0)
+        answer(Question::Condition, &[&self.0], || from_set(&self.0))
+    }
+
+    fn combined(&self, other: &Set, question: Question, operation: unsafe extern "C" fn(Raw, Raw) -> Raw) -> Set {
+        answer(question, &[&self.0, &other.0], || own(unsafe { operation(self.0.copy(), other.0.copy()) }))
     }
 
     pub fn intersect(&self, other: &Set) -> Set {
-        own(unsafe { isl_set_intersect(self.0.copy(), other.0.copy()) })
+        self.combined(other, Question::Intersection, isl_set_intersect)
     }
 
     pub fn and(&self, condition: &Cond) -> Set {
@@ -40,16 +45,16 @@ impl Set {
     }
 
     pub fn union(&self, other: &Set) -> Set {
-        own(unsafe { isl_set_union(self.0.copy(), other.0.copy()) })
+        self.combined(other, Question::Union, isl_set_union)
     }
 
     pub fn subtract(&self, other: &Set) -> Set {
-        own(unsafe { isl_set_subtract(self.0.copy(), other.0.copy()) })
+        self.combined(other, Question::Difference, isl_set_subtract)
     }
 
     /// The same set in as few convex pieces as isl can find.
     pub fn coalesced(&self) -> Set {
-        own(unsafe { isl_set_coalesce(self.0.copy()) })
+        answer(Question::Coalesced, &[&self.0], || own(unsafe { isl_set_coalesce(self.0.copy()) }))
     }
 
     /// A condition that is as simple as can be, and that agrees with this set wherever `context` holds.
@@ -60,7 +65,7 @@ impl Set {
         if context.is_subset(self) {
             return Cond::TRUE;
         }
-        own(unsafe { isl_set_gist(self.coalesced().0.copy(), context.0.copy()) }).coalesced().to_cond()
+        self.coalesced().combined(context, Question::Given, isl_set_gist).coalesced().to_cond()
     }
 
     /// A convex superset with no divisions, bounded by translates of its own constraints.
@@ -72,7 +77,7 @@ impl Set {
 
     /// A superset with no divisions in its constraints.
     pub fn without_divisions(&self) -> Set {
-        own(unsafe { isl_set_remove_divs(self.0.copy()) })
+        answer(Question::WithoutDivisions, &[&self.0], || own(unsafe { isl_set_remove_divs(self.0.copy()) }))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -80,11 +85,13 @@ impl Set {
     }
 
     pub fn is_subset(&self, other: &Set) -> bool {
-        checked(unsafe { isl_set_is_subset(self.0.0, other.0.0) }) == 1
+        answer(Question::IsSubset, &[&self.0, &other.0], || {
+            checked(unsafe { isl_set_is_subset(self.0.0, other.0.0) }) == 1
+        })
     }
 
     pub fn implies(&self, condition: &Cond) -> bool {
-        self.is_subset(&Set::of(condition))
+        condition.is_true() || self.is_subset(&Set::of(condition))
     }
 
     pub fn allows(&self, condition: &Cond) -> bool {
@@ -100,10 +107,10 @@ impl Set {
 
     /// The values of the other variables for which some values of these are in the set.
     pub fn eliminate(&self, test: impl Fn(&Var) -> bool) -> Set {
-        own(self
-            .positions(test)
-            .into_iter()
-            .fold(self.0.copy(), |set, at| unsafe { isl_set_project_out(set, PARAM, at, 1) }))
+        let positions = self.positions(test);
+        answer(Question::Without(positions.clone()), &[&self.0], || {
+            own(positions.into_iter().fold(self.0.copy(), |set, at| unsafe { isl_set_project_out(set, PARAM, at, 1) }))
+        })
     }
 
     /// The parameters for which the set has a point.
@@ -113,10 +120,12 @@ impl Set {
 
     /// The values of `value`, as the one dimension of an isl set whose parameters are the variables kept.
     fn image(&self, value: &Poly, keep: impl Fn(&Var) -> bool) -> RawSet {
-        let result = Var::iterator("result");
+        let result = Var::placeholder(0);
         let graph = self.and(&value.equals(&result)).eliminate(|var| *var != result && !keep(var)).coalesced();
-        let at = graph.positions(|var| *var == result)[0];
-        RawSet::own(unsafe { isl_set_move_dims(isl_set_from_params(graph.0.copy()), SET, 0, PARAM, at, 1) })
+        answer(Question::Image, &[&graph.0], || {
+            let at = graph.positions(|var| *var == result)[0];
+            RawSet::own(unsafe { isl_set_move_dims(isl_set_from_params(graph.0.copy()), SET, 0, PARAM, at, 1) })
+        })
     }
 
     /// The least `value` as a function of the variables kept, wherever the set has a point; `None` if it is unbounded.
@@ -125,12 +134,14 @@ impl Set {
             return Some(value.clone());
         }
         let image = self.image(value, keep);
-        if checked(unsafe { isl_set_dim_has_lower_bound(image.0, SET, 0) }) == 0 {
-            return None;
-        }
-        let least = PwAff::own(unsafe { isl_pw_aff_coalesce(isl_set_dim_min(image.copy(), 0)) });
-        let pieces: Vec<_> = from_pw_aff(&least).into_iter().map(|(when, value)| (Set(when), value)).collect();
-        Some(join_pieces(&pieces))
+        answer(Question::Least, &[&image], || {
+            if checked(unsafe { isl_set_dim_has_lower_bound(image.0, SET, 0) }) == 0 {
+                return None;
+            }
+            let least = PwAff::own(unsafe { isl_pw_aff_coalesce(isl_set_dim_min(image.copy(), 0)) });
+            let pieces: Vec<_> = from_pw_aff(&least).into_iter().map(|(when, value)| (Set(when), value)).collect();
+            Some(join_pieces(&pieces))
+        })
     }
 
     pub fn greatest(&self, value: &Poly, keep: impl Fn(&Var) -> bool) -> Option<Poly> {
@@ -139,12 +150,16 @@ impl Set {
 
     /// Whether `value` has finitely many values for any parameters.
     pub fn bounds(&self, value: &Poly) -> bool {
-        checked(unsafe { isl_set_dim_is_bounded(self.image(value, Var::is_param).0, SET, 0) }) == 1
+        let image = self.image(value, Var::is_param);
+        answer(Question::IsBounded, &[&image], || checked(unsafe { isl_set_dim_is_bounded(image.0, SET, 0) }) == 1)
     }
 
     /// The least `value` for any values of the variables; `None` if it is unbounded or the set is empty.
     pub fn least_constant(&self, value: &Poly) -> Option<i128> {
-        from_val(&Val::own(unsafe { isl_set_dim_min_val(self.image(value, |_| true).copy(), 0) }))
+        let image = self.image(value, |_| true);
+        answer(Question::LeastConstant, &[&image], || {
+            from_val(&Val::own(unsafe { isl_set_dim_min_val(image.copy(), 0) }))
+        })
     }
 
     pub fn greatest_constant(&self, value: &Poly) -> Option<i128> {

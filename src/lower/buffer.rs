@@ -35,7 +35,7 @@ pub struct Span {
 impl Span {
     /// Each use is where it happens, and the subscript there.
     pub fn of(uses: &[(Cond, Poly)], frame: &Frame) -> Option<Span> {
-        let value = Var::iterator("subscript");
+        let value = Var::placeholder(1);
         let image = |(when, subscript): &(Cond, Poly)| {
             Set::of(&(when & frame.lane_bounds() & subscript.equals(&value)))
                 .eliminate(|var| !frame.is_fixed(var) && *var != value)

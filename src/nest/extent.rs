@@ -124,7 +124,7 @@ fn bounded(shape: &Shape, members: &[(&Cond, Vec<Poly>)], next_axis: &mut usize)
     };
     let mut sweeps = Vec::new();
     for (unit, stride, fixed) in &shape.axes {
-        let value = Var::iterator("subscript");
+        let value = Var::placeholder(1);
         let subscripts =
             members.iter().map(|(domain, subscripts)| (*domain, &subscripts[*next_axis])).unique().collect_vec();
         let (low, high) =
