@@ -43,6 +43,8 @@ struct Kernel<'a> {
     /// Outermost first.
     axes: Vec<Axis<'a>>,
     references: Vec<&'a Reference<'a>>,
+    /// The statements before them, in the same part of the nest.
+    earlier: &'a [Leaf],
 }
 
 pub fn cycles(leaves: &[Leaf], profile: &Profile, machine: &Machine) -> f64 {
@@ -59,7 +61,8 @@ pub fn cycles(leaves: &[Leaf], profile: &Profile, machine: &Machine) -> f64 {
             MINOR_SHARE
         };
         let references = together.iter().flat_map(|leaf| &profile.bodies[leaf.statement].references).collect();
-        let kernel = Kernel { profile, machine, axes: axes(leaf, profile), leaves: together, references };
+        let earlier = &leaves[..leaves.iter().take_while(|other| !std::ptr::eq(*other, leaf)).count()];
+        let kernel = Kernel { profile, machine, axes: axes(leaf, profile), leaves: together, references, earlier };
         let is_guest = |other: &Leaf| identities(other) == own && profile.loops_of(other).len() < loops.len();
         let has_masks = kernel.axes.iter().rev().skip(1).any(Axis::is_vector) && leaves.iter().any(is_guest);
         let computing = kernel.computing() * if has_masks { MASKED_SLOWDOWN } else { 1.0 };
@@ -258,6 +261,22 @@ impl Kernel<'_> {
         if is_dense { (1.0, rows * row) } else { (rows, row) }
     }
 
+    /// Whether a loop that was fused with this one has just passed over the same elements.
+    fn is_warm(&self, reference: &Reference, axis: &Axis) -> bool {
+        let is_fused = |leaf: &&Leaf| {
+            let level = leaf.levels.get(axis.depth);
+            level.is_some_and(|level| level.identity == axis.level.identity && level.source != axis.level.source)
+        };
+        let walks_alike = |leaf: &Leaf| {
+            let Some(dimension) = &self.profile.dimensions(leaf)[axis.depth] else { return false };
+            self.profile.bodies[leaf.statement].references.iter().any(|other| {
+                other.access.place.family() == reference.access.place.family()
+                    && other.strides.get(dimension) == reference.strides.get(&axis.dimension)
+            })
+        };
+        axis.level.is_fused && reference.moves(&axis.dimension) && self.earlier.iter().filter(is_fused).any(walks_alike)
+    }
+
     /// Cycles for each instance that are spent on refilling caches.
     fn traffic(&self) -> f64 {
         let sweeps = self.sweeps();
@@ -273,8 +292,13 @@ impl Kernel<'_> {
         let refill = |(capacity, (rate, start)): (u32, (f64, f64))| {
             // A loop reuses what one of its iterations leaves in the cache, so the first that overflows it still counts.
             let Some(at) = held.iter().position(|bytes| *bytes > 0.95 * f64::from(capacity)) else { return 0.0 };
-            let moved =
-                total(&sweeps[at], &|own, rows, row| rows * (row + start) * if own.access.writes { 1.5 } else { 1.0 });
+            let overflowing = &self.axes[self.axes.len().saturating_sub(at)..];
+            let trips = |own: &Reference| match own.access.writes {
+                _ if overflowing.iter().any(|axis| self.is_warm(own, axis)) => 0.0,
+                true => 1.5,
+                false => 1.0,
+            };
+            let moved = total(&sweeps[at], &|own, rows, row| rows * (row + start) * trips(own));
             moved / rate / sweeps[at].values().product::<f64>()
         };
         self.machine.caches().into_iter().zip(REFILLS).map(refill).sum()

@@ -1,13 +1,13 @@
 //! Proposes changes of order that gain nothing alone, but make tiles and blocks legal: the openings of a plan.
 
 use super::Machine;
-use super::blocks::Clauses;
+use super::blocks::{Clauses, only};
 use super::profile::Profile;
-use crate::algebra::{Atom, Poly, Var};
+use crate::algebra::{Atom, Cond, Poly, Var};
 use crate::isl::Set;
 use crate::nest::{LoopId, Nest, Statement, Step};
 use crate::pragma::{ClauseKind, Edit, Named};
-use crate::schedule::{Band, Leaf, Schedule};
+use crate::schedule::{Band, Leaf, Level, Schedule};
 use crate::syntax::build as c;
 use crate::syntax::{BinaryOp, Expr, Symbol, SymbolKind, Type};
 use itertools::Itertools;
@@ -21,8 +21,13 @@ pub struct Opening {
 }
 
 pub fn openings(schedule: &Schedule, profile: &Profile, machine: &Machine) -> Vec<Opening> {
-    let mut all = Vec::new();
+    let whole = Band { leaves: 0..schedule.leaves.len(), depth: 0 };
+    let fusion = |band: &Band, loops: Vec<Band>| {
+        Some(Opening { band: band.clone(), clauses: fused(schedule, &loops, profile)?, depth: Some(loops[0].depth) })
+    };
+    let mut all = Vec::from_iter(fusion(&whole, schedule.outermost()));
     for band in schedule.bands() {
+        all.extend(fusion(&band, schedule.inside(&band)));
         let opening = |edits: Vec<Edit>, depth| Opening {
             band: band.clone(),
             clauses: edits.into_iter().map(Into::into).collect(),
@@ -31,7 +36,7 @@ pub fn openings(schedule: &Schedule, profile: &Profile, machine: &Machine) -> Ve
         let leaves = &schedule.leaves[band.leaves.clone()];
         let local = [distributed(schedule, &band), wavefront(leaves, &band, profile), split(leaves, &band, profile)];
         all.extend(local.into_iter().flatten().map(|edit| opening(vec![edit], band.depth)));
-        if band.depth == 0 {
+        if band == whole {
             let embeddings = [false, true].into_iter().filter_map(|is_late| embedded(profile, is_late)).dedup();
             for text in embeddings {
                 all.extend([0, 1].map(|depth| opening(vec![Edit::Schedule(text.clone())], depth)));
@@ -53,6 +58,50 @@ fn distributed(schedule: &Schedule, band: &Band) -> Option<Edit> {
     let inner = schedule.inside(band).into_iter().exactly_one().ok()?;
     let is_mixed = inner.leaves.len() > 1 && schedule.inside(&inner).is_empty();
     is_mixed.then(|| Edit::Distribute(Some(Named::generated(schedule.level(&inner).name()))))
+}
+
+/// Neighbouring loops as one, so that each finds in the cache what the last has left. Each lags behind the others by as
+/// much as it reads ahead.
+fn fused(schedule: &Schedule, loops: &[Band], profile: &Profile) -> Option<Clauses> {
+    const MAX_LAG: i128 = 8;
+    let levels = || loops.iter().map(|band| schedule.level(band));
+    let leaves = |band: &Band| &schedule.leaves[band.leaves.clone()];
+    let is_shallow = |band: &Band| leaves(band).iter().all(|leaf| leaf.levels.len() <= band.depth + 2);
+    let are_adjacent = loops.iter().tuple_windows().all(|(a, b)| a.leaves.end == b.leaves.start);
+    (loops.len() > 1 && are_adjacent && loops.iter().all(is_shallow) && levels().all(|level| level.step == 1))
+        .then_some(())?;
+    // The fused loop covers all their ranges, and whatever lies between.
+    let ends = |level: &Level| {
+        let looped = profile.nest.source_loop(level.source);
+        let (domain, is_outer) = (Set::of(&looped.domain), |var: &Var| *var != looped.dimension);
+        Some([domain.least(&level.value, is_outer)?, domain.greatest(&level.value, is_outer)?])
+    };
+    let ranges: Vec<_> = levels().map(ends).collect::<Option<_>>()?;
+    let is_near = |(a, b): (&Poly, &Poly)| (a - b).as_constant().is_some_and(|gap| gap.abs() <= MAX_LAG);
+    ranges.iter().all(|range| range.iter().zip(&ranges[0]).all(is_near)).then_some(())?;
+    let on = || Some(Named::generated(schedule.level(&loops[0]).name()));
+    let outer = &schedule.leaves[loops[0].leaves.start].levels[..loops[0].depth];
+    let together = Cond::all(outer.iter().map(|level| level.value.equals(level.value.twin())));
+    let (mut clauses, mut lags) = (vec![Edit::Fuse(on(), Some(loops.len() as u32)).into()], Vec::<i128>::new());
+    for later in loops {
+        let mut lag = 0;
+        for ((earlier, its_lag), dependence) in loops.iter().zip(&lags).cartesian_product(&profile.dependences) {
+            let [from, to] = dependence.statements;
+            if earlier.leaves.contains(&from) && later.leaves.contains(&to) && dependence.pairs.allows(&together) {
+                let ahead = &schedule.level(earlier).value - schedule.level(later).value.twin();
+                lag = lag.max(its_lag + dependence.pairs.and(&together).greatest_constant(&ahead)?);
+            }
+        }
+        (lag <= MAX_LAG).then_some(())?;
+        if lag > 0 {
+            clauses.extend([only(leaves(later), profile)?, Edit::Shift(on(), c::int(lag as i64)).into()]);
+        }
+        lags.push(lag);
+    }
+    if clauses.len() > 1 {
+        clauses.push(only(loops.iter().flat_map(leaves), profile)?);
+    }
+    Some(clauses)
 }
 
 /// Where both of two loops carry a recurrence, rows that each lag behind the last are independent.

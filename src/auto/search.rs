@@ -11,6 +11,7 @@ use crate::nest::{Nest, Root, raise};
 use crate::pragma::{ClauseKind, Defines, Edit, Named, Shape};
 use crate::schedule::{Ask, Band, Judge, Schedule, arguments_of, mapping};
 use crate::sema::Context;
+use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::{BinaryOp, Stmt, Symbol};
 use itertools::Itertools;
@@ -26,15 +27,21 @@ const MAX_STATEMENTS: usize = 40;
 /// A nest whose sizes are all below this runs as written.
 const SMALL_SIZE: i64 = 12;
 
-/// A nest to plan for.
+/// A nest to plan for, or neighbouring nests to fuse.
 pub struct Subject<'s> {
-    pub stmt: &'s Stmt,
+    pub items: &'s [Stmt],
     pub is_live: &'s dyn Fn(&Symbol) -> bool,
     pub cx: &'s Context<'s>,
     pub machine: &'s Machine,
 }
 
-/// A pragma for the nest's outermost loop.
+impl Subject<'_> {
+    fn span(&self) -> Span {
+        self.items.iter().fold(Span::NONE, |span, item| span.to(item.span))
+    }
+}
+
+/// A pragma for the first outermost loop.
 #[derive(Clone)]
 pub struct Plan {
     pub clauses: Vec<ClauseKind>,
@@ -67,8 +74,8 @@ struct Search<'s> {
 
 /// Up to `wanted` plans, best first, and none if no gain is expected. The error is why the nest has no whole model.
 pub fn plans(subject: &Subject, wanted: usize) -> Result<Vec<Plan>, Skip> {
-    let Subject { stmt, is_live, cx, machine } = *subject;
-    let raised = |arguments: &[_]| raise(std::slice::from_ref(stmt), arguments, is_live, cx);
+    let Subject { items, is_live, cx, machine } = *subject;
+    let raised = |arguments: &[_]| raise(items, arguments, is_live, cx);
     let nest = raised(&[])?;
     if let Some(uncounted) = nest.uncounted.first() {
         return Err(uncounted.cause.clone());
@@ -80,7 +87,7 @@ pub fn plans(subject: &Subject, wanted: usize) -> Result<Vec<Plan>, Skip> {
     }
     if nest.statements.len() > MAX_STATEMENTS {
         let skip = Diagnostic::new(Code::LimitExceeded, format!("the nest has more than {MAX_STATEMENTS} statements"));
-        return Err(skip.label(stmt.span, ""));
+        return Err(skip.label(subject.span(), ""));
     }
     let profile = Profile::of(&nest, cx);
     let with_asks = |opening: Opening| {
@@ -107,28 +114,42 @@ fn asks<'c>(clauses: &'c [ClauseKind], mut only: &'c [Named], subject: &Subject)
                 continue;
             }
             ClauseKind::Schedule(Edit::Schedule(text)) => {
-                mapping::parse(text, std::slice::from_ref(subject.stmt), subject.cx, &Defines::default()).ok()?
+                mapping::parse(text, subject.items, subject.cx, &Defines::default()).ok()?
             }
             _ => Vec::new(),
         };
-        asks.push(Ask { kind: kind.clone(), scope: subject.stmt.span, only: only.to_vec(), mappings });
+        asks.push(Ask { kind: kind.clone(), scope: subject.span(), only: only.to_vec(), mappings });
     }
     Some(asks)
 }
 
 impl Search<'_> {
     fn plans(&self, wanted: usize) -> Vec<Plan> {
-        let Ok(whole) = self.original.outermost().into_iter().exactly_one() else { return Vec::new() };
+        let (whole, nests) = (Band { leaves: 0..self.original.leaves.len(), depth: 0 }, self.original.outermost());
+        if nests.len() != self.subject.items.len() {
+            return Vec::new();
+        }
         let cycles = self.cycles(&self.original, &whole);
         let plan = |choice: Choice| Plan {
+            // `specialize` would part the first nest from the others.
             clauses: size_test(self.profile.nest, &self.profile)
+                .filter(|_| nests.len() == 1)
                 .into_iter()
                 .chain(self.tidied(choice.clauses))
                 .collect(),
             gain: cycles / choice.cycles,
             cycles,
         };
-        self.choices(&whole, wanted).into_iter().map(plan).filter(|plan| plan.gain >= LEAST_NEST_GAIN).collect()
+        let choices = if nests.len() == 1 { self.choices(&whole, wanted) } else { self.fused(&whole, &nests) };
+        choices.into_iter().map(plan).filter(|plan| plan.gain >= LEAST_NEST_GAIN).collect()
+    }
+
+    /// The best way to fuse the nests, if it clearly beats the best for each alone.
+    fn fused(&self, whole: &Band, nests: &[Band]) -> Vec<Choice> {
+        let mut fused = self.legal(whole, self.cycles(&self.original, whole) / LEAST_GAIN, 1);
+        let apart = || nests.iter().map(|nest| self.choices(nest, 1)[0].cycles).sum::<f64>();
+        fused.retain(|choice| choice.cycles * LEAST_NEST_GAIN < apart());
+        fused
     }
 
     fn cycles(&self, schedule: &Schedule, band: &Band) -> f64 {
@@ -147,6 +168,15 @@ impl Search<'_> {
             inside.clauses.extend(best.clauses);
         }
         let limit = (as_written / LEAST_GAIN).min(if wanted == 1 { inside.cycles * 0.97 } else { f64::INFINITY });
+        let mut legal = self.legal(band, limit, wanted);
+        let at = legal.partition_point(|choice| choice.cycles < inside.cycles * 0.97);
+        legal.insert(at, inside);
+        legal.truncate(wanted);
+        legal
+    }
+
+    /// The cheapest proposals for the loop itself that take under `limit` cycles and pass the check.
+    fn legal(&self, band: &Band, limit: f64, wanted: usize) -> Vec<Choice> {
         let promising = self.candidates(band).into_iter().filter(|own| own.choice.cycles < limit);
         let ranked = promising.sorted_by(|a, b| a.choice.cycles.total_cmp(&b.choice.cycles));
         let judge = Judge { nest: self.profile.nest, cx: self.subject.cx, inner_promises: &[] };
@@ -166,9 +196,6 @@ impl Search<'_> {
                 false => refused.push((opening, form)),
             }
         }
-        let at = legal.partition_point(|choice| choice.cycles < inside.cycles * 0.97);
-        legal.insert(at, inside);
-        legal.truncate(wanted);
         legal
     }
 
@@ -181,7 +208,9 @@ impl Search<'_> {
             return Vec::new();
         };
         let confined = vec![ClauseKind::Only(own.clone())];
-        let mut starts = vec![(confined.clone(), self.original.clone(), Some(band.depth))];
+        let is_one_loop = self.original.loops_in(band.leaves.clone(), band.depth).len() == 1;
+        let mut starts =
+            Vec::from_iter(is_one_loop.then(|| (confined.clone(), self.original.clone(), Some(band.depth))));
         for (opening, asks) in self.openings.iter().filter(|(opening, _)| opening.band == *band) {
             let confine =
                 |ask: &Ask| Ask { only: if ask.only.is_empty() { &own } else { &ask.only }.clone(), ..ask.clone() };
@@ -199,7 +228,8 @@ impl Search<'_> {
             let count = start.leaves.iter().filter(|leaf| band.leaves.contains(&leaf.statement)).count();
             let first = start.leaves.iter().position(|leaf| band.leaves.contains(&leaf.statement)).unwrap_or(0);
             let target = Band { leaves: first..first + count, depth };
-            for proposal in proposals(&start, &target, profile, machine) {
+            let is_fusion = matches!(opening.get(1), Some(ClauseKind::Schedule(Edit::Fuse(..))));
+            for proposal in proposals(&start, &target, profile, machine).into_iter().chain(is_fusion.then(Vec::new)) {
                 let Some(schedule) = self.continued(&start, &own, &proposal) else { continue };
                 let clauses = [opening.clone(), proposal].concat();
                 let vectors = inner_vectors(&schedule, &target, profile, machine);
@@ -238,7 +268,11 @@ impl Search<'_> {
             let names = names.iter().map(|named| named.name.clone()).filter(|_| !is_all).collect_vec();
             std::mem::replace(&mut current, names) != current
         };
-        clauses.into_iter().filter(is_needed).collect()
+        let is_only = |kind: &ClauseKind| matches!(kind, ClauseKind::Only(_));
+        let overridden = |first, next| if is_only(&first) && is_only(&next) { Ok(next) } else { Err((first, next)) };
+        let mut clauses = clauses.into_iter().coalesce(overridden).filter(is_needed).collect_vec();
+        clauses.pop_if(|last| is_only(last));
+        clauses
     }
 }
 

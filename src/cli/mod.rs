@@ -1,7 +1,7 @@
 //! The command line: one file per command. Whatever goes wrong ends in a diagnostic and a failing status.
 
 mod cc;
-mod compiler;
+pub mod compiler;
 mod database;
 mod diff;
 mod explain;

@@ -99,13 +99,8 @@ fn tune(arguments: &Arguments, bench: &mut Bench, session: &Session) -> Result<(
         Input { directory, ..Input::new(bytes)? }
     };
     let (unit, options) = (input.unit(), session.options.driver_options());
-    let space = Space::new(&input.source, |auto| {
-        let mut choices = crate::driver::survey::alternatives(&unit, &options, auto);
-        if choices.is_empty() {
-            choices.push("auto".into());
-        }
-        [choices, arguments.candidates.clone()].concat()
-    });
+    let plans = |pragma, wanted| crate::driver::survey::alternatives(&unit, &options, pragma, wanted);
+    let space = Space::new(&input.source, &plans, &arguments.candidates);
     if space.knobs.is_empty() {
         return Err(Diagnostic::new(
             Code::BadOption,

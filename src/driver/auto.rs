@@ -1,18 +1,20 @@
 //! `auto`: applies the best plan for each nest just as if the user had written it there.
 
-use super::loops::{names_of, visit_live};
+use super::loops::{self, names_of, visit_live};
 use super::request::{Request, no_loop};
 use super::stages::Work;
 use crate::auto::{self, Plan, Subject};
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::isl::within_budget;
 use crate::pragma::{Clause, ClauseKind, Edit, Shape};
+use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::*;
 use itertools::Itertools;
 
 /// How many plans are tried when lowering refuses the best.
 const RESERVE_PLANS: usize = 4;
+const MAX_FUSED: usize = 4;
 
 /// A plan that has been carried out.
 pub struct Applied {
@@ -32,7 +34,17 @@ impl Work<'_> {
         let (mut is_applied, mut reasons) = (false, Vec::new());
         let is_inner_pragma = |other: &&Request| other.acts_on_loops() && !other.scope.contains(request.scope);
         let taken = self.applied.iter().filter(is_inner_pragma).map(|other| other.scope).collect_vec();
+        let mut fused = Vec::new();
         visit_live(code, &mut |stmt| {
+            if fused.contains(&stmt.span) {
+                return false;
+            }
+            if let StmtKind::Block(items) = &mut stmt.kind {
+                let is_free = |span: Span| {
+                    request.scope.contains(span) && !taken.iter().any(|own| own.contains(span) || span.contains(*own))
+                };
+                fused.extend(self.fuse_neighbours(items, &is_free));
+            }
             if names_of(stmt, &[]).is_none() || !request.scope.contains(stmt.span) {
                 return true;
             }
@@ -41,10 +53,7 @@ impl Work<'_> {
             }
             match self.best_plan(stmt) {
                 Ok(Some(done)) => {
-                    let choice = format!("`auto` chose `#pragma hlo {}`", done.clauses());
-                    self.remarks.push(Diagnostic::new(Code::Choice, choice).label(header(stmt), "for this loop"));
-                    self.remarks.extend(done.remarks);
-                    (*stmt, is_applied) = (done.code, true);
+                    (*stmt, is_applied) = (self.adopt(done, stmt), true);
                     false
                 }
                 Ok(None) => {
@@ -58,6 +67,7 @@ impl Work<'_> {
                 }
             }
         });
+        is_applied |= !fused.is_empty();
         if !is_applied && reasons.is_empty() {
             return Err(no_loop(request.scope));
         }
@@ -80,35 +90,62 @@ impl Work<'_> {
         Ok(())
     }
 
+    fn adopt(&mut self, done: Applied, first: &Stmt) -> Stmt {
+        let choice = format!("`auto` chose `#pragma hlo {}`", done.clauses());
+        self.remarks.push(Diagnostic::new(Code::Choice, choice).label(header(first), "for this loop"));
+        self.remarks.extend(done.remarks);
+        done.code
+    }
+
+    /// Replaces each run of nests that gains by being fused, and gives the spans of the new statements.
+    fn fuse_neighbours(&mut self, items: &mut Vec<Stmt>, is_free: &dyn Fn(Span) -> bool) -> Vec<Span> {
+        let (mut spans, mut at) = (Vec::new(), 0);
+        while at < items.len() {
+            let fusion = |count: usize| {
+                let nests = &items[at..at + count];
+                let span = Some(nests[0].span.to(nests[count - 1].span)).filter(|span| is_free(*span))?;
+                Some((count, span, self.carry_out(nests, self.plans(nests, 1).ok()?.pop()?).ok()?))
+            };
+            if let Some((count, span, done)) = (2..=fusable(&items[at..])).rev().find_map(fusion) {
+                let code = c::block(vec![self.adopt(done, &items[at])]).at(span);
+                items.splice(at..at + count, [code]);
+                spans.push(span);
+            }
+            at += 1;
+        }
+        spans
+    }
+
     /// `None` if no gain is expected. The error is why the loop has no model; those inside it may still have one.
     pub fn best_plan(&self, stmt: &Stmt) -> Result<Option<Applied>, Skip> {
-        let Some(best) = self.plans(stmt, 1)?.pop() else { return Ok(None) };
-        let reserves = || self.plans(stmt, RESERVE_PLANS).unwrap_or_default().into_iter().skip(1);
-        self.carry_out(stmt, best)
-            .or_else(|skip| reserves().find_map(|plan| self.carry_out(stmt, plan).ok()).ok_or(skip))
+        let nest = std::slice::from_ref(stmt);
+        let Some(best) = self.plans(nest, 1)?.pop() else { return Ok(None) };
+        let reserves = || self.plans(nest, RESERVE_PLANS).unwrap_or_default().into_iter().skip(1);
+        self.carry_out(nest, best)
+            .or_else(|skip| reserves().find_map(|plan| self.carry_out(nest, plan).ok()).ok_or(skip))
             .map(Some)
     }
 
-    pub fn plans(&self, stmt: &Stmt, wanted: usize) -> Result<Vec<Plan>, Skip> {
-        super::stages::require_single_entry(stmt, self.function)?;
-        let cx = self.options.context(self.unit, self.function, self.requests.promises_over(stmt.span));
-        let is_live = self.liveness_after(std::slice::from_ref(stmt));
-        let bare = Stmt { pragmas: Vec::new(), ..stmt.clone() };
-        let subject = Subject { stmt: &bare, is_live: &is_live, cx: &cx, machine: &self.options.machine };
+    pub fn plans(&self, nests: &[Stmt], wanted: usize) -> Result<Vec<Plan>, Skip> {
+        nests.iter().try_for_each(|nest| super::stages::require_single_entry(nest, self.function))?;
+        let promises = self.requests.promises_over(nests[0].span.to(nests[nests.len() - 1].span));
+        let cx = self.options.context(self.unit, self.function, promises);
+        let is_live = self.liveness_after(nests);
+        let bare = nests.iter().map(|nest| Stmt { pragmas: Vec::new(), ..nest.clone() }).collect_vec();
+        let subject = Subject { items: &bare, is_live: &is_live, cx: &cx, machine: &self.options.machine };
         within_budget(|| auto::plans(&subject, wanted)).unwrap_or_else(|_| {
             Err(Diagnostic::new(Code::LimitExceeded, "the nest's integer sets are too complex to work out")
-                .label(header(stmt), ""))
+                .label(header(&nests[0]), ""))
         })
     }
 
-    /// A plan is still good without a `promote` or a `pack` that lowering refuses, or without its size test, after
-    /// which every variable counts as live.
-    pub fn carry_out(&self, stmt: &Stmt, mut plan: Plan) -> Result<Applied, Skip> {
+    /// A plan is still good without a `promote` or a `pack` that lowering refuses, or without its size test.
+    pub fn carry_out(&self, nests: &[Stmt], mut plan: Plan) -> Result<Applied, Skip> {
         loop {
             let line = plan.clauses.iter().cloned().map(Clause::generated).collect();
-            let run = super::plan::requests([line], std::slice::from_ref(stmt), false).0.list;
+            let run = super::plan::requests([line], nests, false).0.list;
             let mut trial = Work { applied: self.applied.clone(), remarks: Vec::new(), ..*self };
-            let (at, skip) = match trial.apply_line(stmt, &run) {
+            let (at, skip) = match trial.apply_line(nests, &run) {
                 Ok(code) => return Ok(Applied { plan, code, remarks: trial.remarks }),
                 Err(failure) => failure,
             };
@@ -130,8 +167,12 @@ impl Work<'_> {
     }
 
     /// The error has the position of the request that failed.
-    fn apply_line(&mut self, stmt: &Stmt, run: &[Request]) -> Result<Stmt, (usize, Skip)> {
-        let mut code = c::block(vec![stmt.clone()]);
+    fn apply_line(&mut self, nests: &[Stmt], run: &[Request]) -> Result<Stmt, (usize, Skip)> {
+        let mut code = c::block(nests.to_vec());
+        if nests.len() > 1 {
+            self.modelled(&mut code, run).map_err(|skip| (0, skip))?;
+            return Ok(code);
+        }
         let direct = usize::from(matches!(run[0].clause.kind, ClauseKind::Shape(Shape::Specialize(..))));
         run[..direct].iter().try_for_each(|request| self.direct(&mut code, request)).map_err(|skip| (0, skip))?;
         let mut outcome = Ok(Vec::new());
@@ -147,10 +188,19 @@ impl Work<'_> {
     }
 }
 
+/// How many of these statements are worth a try at fusing: nests that each use an array of the one before. A deep nest
+/// has reuse of its own, and gains nothing.
+pub fn fusable(items: &[Stmt]) -> usize {
+    let is_shallow = |item: &&Stmt| item.as_loop().is_some() && item.pragmas.is_empty() && loops::depth(item) <= 2;
+    let arrays = |item: &Stmt| Node::from(item).symbols().into_iter().filter(|symbol| symbol.ty.element().is_some());
+    let pairs = items.iter().take(MAX_FUSED).take_while(is_shallow).tuple_windows();
+    1 + pairs.take_while(|(first, second)| arrays(first).any(|array| Node::from(*second).mentions(&array))).count()
+}
+
 /// A loop without its body.
-pub fn header(stmt: &Stmt) -> crate::source::Span {
+pub fn header(stmt: &Stmt) -> Span {
     let parts = stmt.as_loop().filter(|looped| looped.form != LoopForm::DoWhile);
     let last = parts.and_then(|looped| looped.step.as_ref().or(looped.condition.as_ref()));
     let end = last.map(|last| last.span).filter(|last| stmt.span.contains(*last));
-    end.map_or(stmt.span, |last| crate::source::Span { start: stmt.span.start, end: last.end })
+    end.map_or(stmt.span, |last| Span { start: stmt.span.start, end: last.end })
 }

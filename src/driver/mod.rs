@@ -28,6 +28,8 @@ pub struct Options {
     pub strict: bool,
     pub remarks: bool,
     pub report_fallback: bool,
+    /// An illegal request gets no search for a legal one, which is most of what it costs.
+    pub suggests_nothing: bool,
     pub defines: Defines,
     pub apply: Option<String>,
     pub function: Option<String>,

@@ -74,6 +74,8 @@ impl<'w> Work<'w> {
                 self.finish_later(stmt, run)
             }
             Ok(later) => self.finish_later(stmt, &later),
+            // A dependence that is certain in the whole nest is no less so for a guard that tests the outer iterators.
+            Err((at, skip)) if run[at].outcome.is_hopeless.take() && !run[at].lenient => Err(run[at].blame(skip)),
             Err((at, whole)) if can_descend => self.descend(stmt, run).map_err(|inner| {
                 // With all the loops in view, the same cause is better explained, and has more ways on.
                 let whole = run[at].blame(whole);
@@ -139,13 +141,13 @@ impl<'w> Work<'w> {
             std::mem::take(&mut nest.pragmas).into_iter().filter(|pragma| !pragma.ours).partition(flow::marks_loop);
         nest.pragmas = directives;
         let (mut verdict, mut blamed) = (None, first_edit);
-        let (requests, defines) = (self.requests, &self.options.defines);
+        let (requests, options) = (self.requests, self.options);
         let studies = self.options.studies.as_ref();
         let is_live = self.liveness_after(if is_gathered(stmt) { stmt.items() } else { std::slice::from_ref(stmt) });
         let outcome = self.in_context(span, |cx| {
             with_shared_statics(&mut nest, |nest| {
                 let items = if is_gathered(nest) { nest.items().to_vec() } else { vec![nest.clone()] };
-                let attempt = Attempt { items: &items, run, requests, defines, is_live: &is_live, cx };
+                let attempt = Attempt { items: &items, run, requests, options, is_live: &is_live, cx };
                 let done = attempt.verdict();
                 studies.inspect(|studies| attempt.record(done.as_ref(), studies));
                 let done = done.map_err(|(at, skip)| {

@@ -28,6 +28,8 @@ impl Filter<'_> {
                 items = &items[1..];
                 continue;
             };
+            let is_auto = matches!(&inherited.list[..], [only] if matches!(only.clause.kind, ClauseKind::Auto));
+            let count = if is_auto { count.max(super::auto::fusable(items)) } else { count };
             self.annotated(function, &items[..count], own, inherited);
             items = &items[count..];
         }

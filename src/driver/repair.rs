@@ -29,7 +29,7 @@ struct Repair {
 
 pub fn with_way_on(skip: Skip, attempt: &Attempt, violation: &Violation, nest: &Nest, breaking: usize) -> Skip {
     let clause = &attempt.run[breaking].clause;
-    if clause.span.is_none() || nest.statements.len() > MAX_STATEMENTS {
+    if clause.span.is_none() || attempt.options.suggests_nothing || nest.statements.len() > MAX_STATEMENTS {
         return skip;
     }
     let is_definite = skip.code == Code::ReversedDependence;

@@ -2,6 +2,7 @@
 
 use super::Options;
 use super::auto::header;
+use super::loops::{depth, repeats};
 use super::request::Requests;
 use super::stages::Work;
 use crate::diagnostics::{Code, Diagnostic, Skip};
@@ -13,7 +14,6 @@ use std::rc::Rc;
 /// A loop with more nodes than this is an interpreter or a parser, and would be slow to refuse.
 const MAX_NODES: usize = 1500;
 const MAX_HELPER_NODES: usize = 200;
-const MAX_ALTERNATIVES: usize = 12;
 
 /// A loop of unannotated code, with those inside it if it has a model.
 pub struct Region {
@@ -53,16 +53,6 @@ fn outermost_loops(code: &Stmt) -> Vec<&Stmt> {
 /// The outermost that have no pragma of ours.
 fn loops_inside(code: &Stmt) -> Vec<&Stmt> {
     code.children().into_iter().flat_map(outermost_loops).collect()
-}
-
-/// `do ... while (0)` is only a block.
-fn repeats(stmt: &Stmt) -> bool {
-    let condition = stmt.as_loop().map(|looped| looped.condition.as_ref());
-    condition.is_some_and(|condition| condition.and_then(crate::sema::constant::int_value) != Some(0))
-}
-
-fn depth(stmt: &Stmt) -> usize {
-    usize::from(repeats(stmt)) + stmt.children().into_iter().map(depth).max().unwrap_or(0)
 }
 
 /// What rules a loop out at a glance. Most loops of a large program end here, and are never raised.
@@ -133,8 +123,8 @@ impl Work<'_> {
     }
 }
 
-/// Clauses that could stand for the `auto` at this place, best first. There are none unless it covers just one nest.
-pub fn alternatives(unit: &Unit, options: &Options, auto: Span) -> Vec<String> {
+/// What `auto` could choose for the pragma at this place, best first. There are none unless it covers just one nest.
+pub fn alternatives(unit: &Unit, options: &Options, auto: Span, wanted: usize) -> Vec<String> {
     let find = || {
         let (above, function) = functions(unit, |item| item.pragmas.iter().any(|line| line.contains(auto))).next()?;
         let has_it = |pragmas: &[Pragma]| pragmas.iter().any(|pragma| pragma.span.contains(auto));
@@ -151,7 +141,8 @@ pub fn alternatives(unit: &Unit, options: &Options, auto: Span) -> Vec<String> {
             None => loops_inside(annotated).into_iter().exactly_one().ok()?,
         };
         let work = Work::new(unit, options, &function, &requests);
-        let plans = work.plans(nest, MAX_ALTERNATIVES).ok()?;
+        let nest = std::slice::from_ref(nest);
+        let plans = work.plans(nest, wanted).ok()?;
         let done = plans.into_iter().filter_map(|plan| work.carry_out(nest, plan).ok());
         Some(done.map(|done| done.clauses()).unique().collect())
     };

@@ -6,8 +6,8 @@ use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::isl::within_budget;
 use crate::lower::{Refusal, lower};
 use crate::nest::{Nest, raise};
-use crate::pragma::{ClauseKind, Defines, Edit, Promise};
-use crate::schedule::{Ask, Failure, Judge, Schedule, arguments_of, explain, mapping};
+use crate::pragma::{ClauseKind, Edit, Promise};
+use crate::schedule::{Ask, Cause, Failure, Judge, Schedule, arguments_of, explain, mapping};
 use crate::sema::Context;
 use crate::source::Span;
 use crate::syntax::{Stmt, Symbol};
@@ -17,7 +17,7 @@ pub struct Attempt<'a> {
     pub items: &'a [Stmt],
     pub run: &'a [Request],
     pub requests: &'a Requests,
-    pub defines: &'a Defines,
+    pub options: &'a super::Options,
     pub is_live: &'a dyn Fn(&Symbol) -> bool,
     pub cx: &'a Context<'a>,
 }
@@ -53,7 +53,7 @@ impl Attempt<'_> {
         let ask = |(at, request): (usize, &Request)| {
             let mappings = match &request.clause.kind {
                 ClauseKind::Schedule(Edit::Schedule(text)) => {
-                    mapping::parse(text, self.items, self.cx, self.defines).map_err(|skip| (at, skip))?
+                    mapping::parse(text, self.items, self.cx, &self.options.defines).map_err(|skip| (at, skip))?
                 }
                 _ => Vec::new(),
             };
@@ -125,6 +125,8 @@ impl Attempt<'_> {
             let breaking =
                 (1..schedules.len() - 1).rev().find(|&after| judge.judge(&schedules[after]).is_ok()).unwrap_or(0);
             let skip = explain(&violation, schedule, &nest);
+            let is_hopeless = violation.cause == Cause::Certain && !violation.source.is_named_scalar();
+            self.run[verdict.applied[breaking]].outcome.is_hopeless.set(is_hopeless);
             (
                 verdict.applied[breaking],
                 super::repair::with_way_on(skip, self, &violation, &nest, verdict.applied[breaking]),

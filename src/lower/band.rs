@@ -19,9 +19,18 @@ use std::rc::Rc;
 
 /// The values of the frame's variables and `vars` for which some lane of a leaf runs.
 pub fn values_of(leaves: &[Placed], vars: &[Var], frame: &Frame) -> Set {
-    let actives = leaves.iter().map(|leaf| &leaf.active).unique();
-    Set::union_of(actives.map(|active| {
-        Set::of(&(active & frame.lane_bounds())).eliminate(|var| !frame.is_fixed(var) && !vars.contains(var))
+    projected(leaves.iter().map(|leaf| &leaf.active), vars, frame)
+}
+
+/// The same for the loops around the leaves, whatever the conditions in them; `None` if there are no conditions.
+pub fn limits_of(leaves: &[Placed], var: &Var, frame: &Frame) -> Option<Set> {
+    let passed = leaves.iter().map(|leaf| leaf.passed.as_ref().unwrap_or(&leaf.active));
+    leaves.iter().any(|leaf| leaf.passed.is_some()).then(|| projected(passed, std::slice::from_ref(var), frame))
+}
+
+fn projected<'c>(domains: impl Iterator<Item = &'c Cond>, vars: &[Var], frame: &Frame) -> Set {
+    Set::union_of(domains.unique().map(|domain| {
+        Set::of(&(domain & frame.lane_bounds())).eliminate(|var| !frame.is_fixed(var) && !vars.contains(var))
     }))
 }
 
@@ -38,7 +47,9 @@ impl<'g> Generator<'g> {
         if let Some((low, high)) = &level.marks.extend {
             values = values.union(&Set::of(&Poly::from(&var).within(low, high - 1)));
         }
-        let Some(range) = Range::of(&values, &var, &frame.context, level.step, level.marks.block.is_some()) else {
+        let limits = || limits_of(&leaves, &var, frame).filter(|_| level.marks.extend.is_none());
+        let is_blocked = level.marks.block.is_some();
+        let Some(range) = Range::of(&values, &limits, &var, &frame.context, level.step, is_blocked) else {
             return Ok(Vec::new());
         };
         let frame = frame.knowing(&range.guard);

@@ -1,6 +1,6 @@
 //! One loop over the box that holds several perfectly nested ones.
 
-use super::band::{declare, values_of};
+use super::band::{declare, limits_of, values_of};
 use super::frame::Frame;
 use super::placed::Placed;
 use super::range::Range;
@@ -19,6 +19,7 @@ impl<'g> Generator<'g> {
         for (var, level) in &loops {
             let Some(range) = Range::of(
                 &values_of(&leaves, std::slice::from_ref(var), &outer),
+                &|| limits_of(&leaves, var, &outer),
                 var,
                 &outer.context,
                 level.step,
@@ -64,7 +65,7 @@ impl<'g> Generator<'g> {
                 .marks
                 .prefetches
                 .first()
-                .map(|(clause, ..)| *clause))
+                .and_then(|(clause, ..)| *clause))
         }) {
             self.note_idle(
                 clause,

@@ -67,7 +67,7 @@ impl<'g> Generator<'g> {
         }
         let axis = |(var, level): &(Var, crate::schedule::Level)| {
             let values = values_of(subject.leaves, std::slice::from_ref(var), frame);
-            let range = Range::of(&values, var, &frame.context, level.step.signum(), false)?;
+            let range = Range::of(&values, &|| None, var, &frame.context, level.step.signum(), false)?;
             let (low, high) = if range.step < 0 { (range.last, range.first) } else { (range.first, range.last) };
             (range.step.abs() == 1).then_some((var.clone(), low, high, range.guard))
         };

@@ -14,6 +14,7 @@ mod guard;
 mod idiom;
 mod pack;
 mod parallel;
+mod passes;
 mod placed;
 mod prefetch;
 mod promote;
@@ -28,7 +29,7 @@ use crate::isl::Set;
 use crate::nest::Nest;
 use crate::schedule::{ClauseId, Obligations, Schedule};
 use crate::sema::Context;
-use crate::source::Span;
+use crate::source::{Compiler, Span, Target};
 use crate::syntax::Stmt;
 use frame::Frame;
 use indexmap::IndexMap;
@@ -62,13 +63,21 @@ pub fn lower<'g>(
     cx: &'g Context<'g>,
 ) -> Result<Stmt, Refusal> {
     let mut generator = Generator { nest, cx, obligations, heap: Vec::new(), outcomes: IndexMap::new(), nodes: 0 };
-    let mut leaves = Placed::all(nest, schedule);
-    // From here on, an update is a reduction only if it may be reordered.
-    for access in leaves.iter_mut().flat_map(|leaf| &mut leaf.accesses).map(|site| &mut site.access) {
-        let may_round = cx.promises.reassociate() || reassociated.iter().any(|scope| scope.contains(access.span));
-        access.reduction = access.reduction.filter(|_| may_round || access.ty.as_int().is_some());
-    }
-    let code = generator.body(leaves, &Frame::outermost(Set::of(&nest.known())))?;
+    let target = Target::current();
+    let vector_bytes = Some(target.vector_bytes.unwrap_or(32))
+        .filter(|bytes| *bytes < 64 && target.x86.is_some() && target.compiler != Compiler::Tcc);
+    let code = match vector_bytes.and_then(|bytes| passes::in_passes(schedule, nest, bytes)) {
+        None => generator.loops(schedule, reassociated)?,
+        Some(fitted) => {
+            let message = "where there are only 16 vector registers, a block with more sums runs in passes that fit";
+            cx.remark(Diagnostic::new(Code::Choice, message).label(original[0].span, ""));
+            let passes = generator.loops(&fitted, reassociated)?;
+            match target.vector_bytes {
+                Some(_) => passes,
+                None => vector::by_registers(generator.loops(schedule, reassociated)?, passes),
+            }
+        }
+    };
     if let Some((clause, skip)) =
         std::mem::take(&mut generator.outcomes).into_iter().find_map(|(clause, skip)| Some((clause, skip?)))
     {
@@ -78,6 +87,18 @@ pub fn lower<'g>(
 }
 
 impl<'g> Generator<'g> {
+    fn loops(&mut self, schedule: &Schedule, reassociated: &[Span]) -> Lowered {
+        let mut leaves = Placed::all(self.nest, schedule);
+        // From here on, an update is a reduction only if it may be reordered.
+        for access in leaves.iter_mut().flat_map(|leaf| &mut leaf.accesses).map(|site| &mut site.access) {
+            let may_round =
+                self.cx.promises.reassociate() || reassociated.iter().any(|scope| scope.contains(access.span));
+            access.reduction = access.reduction.filter(|_| may_round || access.ty.as_int().is_some());
+        }
+        self.nodes = 0;
+        self.body(leaves, &Frame::outermost(Set::of(&self.nest.known())))
+    }
+
     /// The code for consecutive leaves inside the frame's loops.
     fn body(&mut self, mut leaves: Vec<Placed<'g>>, frame: &Frame) -> Lowered {
         let mut code = self.bind_cells(&mut leaves, frame)?;

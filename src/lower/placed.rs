@@ -14,6 +14,8 @@ pub struct Placed<'g> {
     pub loops: Rc<[(Var, Level)]>,
     /// Where it runs.
     pub active: Cond,
+    /// Where its loops pass, if the conditions on it leave out some of that.
+    pub passed: Option<Cond>,
     /// The value of each original dimension.
     pub dimensions: Vec<(Var, Poly)>,
     pub body: Rc<Stmt>,
@@ -57,8 +59,17 @@ impl<'g> Placed<'g> {
         let inverse = |dimension: &Var| {
             let value = Poly::from(dimension);
             let same = leaf.levels.iter().rposition(|level| level.value == value).map(|depth| Poly::from(&vars[depth]));
-            let solved =
-                same.or_else(|| Set::of(&linear).least(&value, is_new)).or_else(|| graph.least(&value, is_new));
+            // In this form the division cancels against the step in `first + step * dimension`.
+            let stepped = || {
+                leaf.levels.iter().zip(vars).find_map(|(level, var)| {
+                    let (step, first) = level.value.linear_in(dimension).filter(|(_, first)| first.is_invariant())?;
+                    Some((Poly::from(var) - first).exact(step.as_constant().filter(|step| *step != 0)?))
+                })
+            };
+            let solved = same
+                .or_else(stepped)
+                .or_else(|| Set::of(&linear).least(&value, is_new))
+                .or_else(|| graph.least(&value, is_new));
             (dimension.clone(), solved.expect("the schedule gives each instance its own position"))
         };
         let dimensions = nest.dimensions(&statement.at.loops).map(inverse).collect_vec();
@@ -77,7 +88,11 @@ impl<'g> Placed<'g> {
                 original: Some(access),
             }
         };
+        let headers = Cond::all(statement.at.loops.iter().map(|&id| nest.source_loop(id).runs.clone()));
+        let has_conditions = statement.at.domain.conjuncts().iter().any(|part| !headers.conjuncts().contains(part));
+        let in_loops = || Set::of(&(headers & leaf.numbered(vars))).eliminate(|var| !is_new(var)).coalesced();
         Placed {
+            passed: has_conditions.then(|| in_loops().to_cond()),
             loops: vars.iter().cloned().zip(leaf.levels.iter().cloned()).collect(),
             active: graph.eliminate(|var| !is_new(var)).coalesced().to_cond(),
             body: Rc::new(statement.body.clone()),
@@ -113,6 +128,7 @@ impl<'g> Placed<'g> {
         };
         Placed {
             active: self.active.map(map),
+            passed: self.passed.as_ref().map(|passed| passed.map(map)),
             dimensions: self.dimensions.iter().map(|(dimension, value)| (dimension.clone(), map(value))).collect(),
             accesses: self.accesses.iter().map(site).collect(),
             copies_out: self.copies_out.iter().map(|(when, copy)| (when.map(map), copy.clone())).collect(),

@@ -66,15 +66,16 @@ impl<'g> Generator<'g> {
                     );
                 }
             }
-            match requests.is_empty() {
-                true => self.note_idle(
+            match (clause, requests.is_empty()) {
+                (None, _) => {}
+                (Some(clause), true) => self.note_idle(
                     *clause,
                     Diagnostic::new(
                         Code::NothingToDo,
                         format!("no such address both moves with `{}` and is known ahead of time", level.name()),
                     ),
                 ),
-                false => self.note_done(*clause),
+                (Some(clause), false) => self.note_done(*clause),
             }
             for (exists, group) in &requests.into_iter().unique().chunk_by(|(exists, _)| exists.clone()) {
                 let calls = group.map(|(_, (address, writes))| {

@@ -107,10 +107,10 @@ impl<'g> Generator<'g> {
         bracket
     }
 
-    fn check_promotion(
+    fn check_promotion<'u>(
         &mut self,
-        group: &[Use<'_, 'g>],
-        all: &[Use<'_, 'g>],
+        group: &[Use<'u, 'g>],
+        all: &[Use<'u, 'g>],
         inner: &Frame,
         outer: &Frame,
     ) -> Result<(), Skip> {
@@ -139,14 +139,18 @@ impl<'g> Generator<'g> {
                 own.access.source
             )));
         }
-        let actives = Cond::any(group.iter().map(|(active, _)| (*active).clone()));
-        for (active, other) in all
-            .iter()
-            .filter(|(_, other)| writes || other.access.writes)
-            .unique_by(|(active, other)| (*active, &other.access.place, other.access.hole.is_some()))
-        {
+        // Accesses of one element may each happen under conditions of their own.
+        let distinct = |uses: &[Use<'u, 'g>]| {
+            let key = |&(active, Site { access, original }): &Use<'u, 'g>| {
+                let original = original.map(|original| (&original.place, &original.domain));
+                (active, &access.place, &access.domain, access.hole.is_some(), original)
+            };
+            uses.iter().copied().unique_by(key).collect_vec()
+        };
+        let rivals = all.iter().copied().filter(|(_, other)| writes || other.access.writes).collect_vec();
+        for (member, (active, other)) in distinct(group).into_iter().cartesian_product(distinct(&rivals)) {
             let is_same = other.access.place == own.access.place && other.access.hole.is_some();
-            if !self.are_apart((&actives, own), (active, other), is_same, inner, outer) {
+            if !self.are_apart(member, (active, other), is_same, inner, outer) {
                 return Err(refusal(format!(
                     "`{}` may also be reached as `{}`",
                     own.access.source, other.access.source

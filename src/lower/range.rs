@@ -47,7 +47,15 @@ pub fn tightest(bounds: impl IntoIterator<Item = Poly>, side: usize) -> Option<P
 
 impl Range {
     /// `None` if there are no values. With `exact_step`, the loop moves by a divisor of `step`.
-    pub fn of(values: &Set, var: &Var, context: &Set, step: i128, exact_step: bool) -> Option<Range> {
+    /// It also stays within the bounds of `limits`, a superset of the values.
+    pub fn of(
+        values: &Set,
+        limits: &dyn Fn() -> Option<Set>,
+        var: &Var,
+        context: &Set,
+        step: i128,
+        exact_step: bool,
+    ) -> Option<Range> {
         let values = values.intersect(context).coalesced();
         let hull = Some(values.hull().given(context)).filter(|hull| !hull.is_false())?;
         let (mut bounds, rest) = bounds_of(&hull, var);
@@ -66,6 +74,18 @@ impl Range {
                 let holds = if side == 0 { loosest.le(var) } else { loosest.ge(var) };
                 if known.is_empty() || (pieces.len() == 2 && !context.and(&hull).implies(&holds)) {
                     known.push(loosest);
+                }
+            }
+            // The bound of a piece that is empty when the program runs, as that for `i == m` may be, can be anywhere.
+            if let Some(limits) = limits().and_then(|limits| Range::of(&limits, &|| None, var, context, 1, true)) {
+                let ends = |bounds: &[Poly], side| {
+                    Cond::all(bounds.iter().map(|end| if side == 0 { end.le(var) } else { end.ge(var) }))
+                };
+                let spanned = context.and(&(ends(&bounds[0], 0) & ends(&bounds[1], 1) & &rest));
+                for (side, limit) in [limits.first, limits.last].into_iter().enumerate() {
+                    if !spanned.implies(&ends(std::slice::from_ref(&limit), side)) {
+                        bounds[side].push(limit);
+                    }
                 }
             }
         }

@@ -121,7 +121,15 @@ impl Raiser<'_> {
         // A nested function shares the caller's variables.
         let is_nested = self.cx.function.span.contains(function.span);
         let is_small = Node::from(&function.body).size() <= MAX_CALLEE_NODES;
+        // Beside a call that may do anything, a callee's own calls have nothing to add.
+        let covers_it = |access: &Access| {
+            access.writes
+                && access.place.root == Root::World
+                && !self.cx.promises.is_independent(access.name())
+                && access.domain.conjuncts().iter().all(|part| self.here.domain.conjuncts().contains(part))
+        };
         self.here.calls < MAX_CALL_DEPTH
+            && (self.here.calls == 0 || !self.accesses.iter().any(covers_it))
             && is_small
             && !is_nested
             && function.prototyped

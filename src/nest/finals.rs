@@ -4,8 +4,9 @@ use super::raiser::Raiser;
 use super::*;
 use crate::algebra::{Cond, Var};
 use crate::isl::Set;
+use crate::sema::constant;
 use crate::syntax::build as c;
-use crate::syntax::{IntType, Symbol};
+use crate::syntax::{BinaryOp, Expr, ExprKind, IntType, Symbol};
 use itertools::Itertools;
 
 impl Raiser<'_> {
@@ -23,7 +24,7 @@ impl Raiser<'_> {
                 value.substitute(dimension.symbol(), &c::convert(IntType::wide(), at.to_c()))
             });
             let when = last.params().given(&Set::of(&Cond::TRUE));
-            self.nest.finals.push(Final { variable: variable.clone(), when, value });
+            self.nest.finals.push(Final { variable: variable.clone(), when, value: sparing_null(&value) });
         }
         for cell in std::mem::take(&mut self.live_cells) {
             self.copy_out(cell);
@@ -75,5 +76,18 @@ impl Raiser<'_> {
             statement.accesses.push(read);
             statement.copies_out.push((when, c::set(c::name(&to), c::name(&from))));
         }
+    }
+}
+
+/// A pointer that never moved may be null, and C doesn't allow even 0 to be added to that.
+fn sparing_null(value: &Expr) -> Expr {
+    match &value.kind {
+        ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), start, moves)
+            if start.ty.is_pointer() && moves.ty.as_int().is_some() && !constant::is_constant(moves) =>
+        {
+            let start = sparing_null(start);
+            c::conditional(c::ne(moves.clone(), c::int(0)), c::binary(*op, start.clone(), moves.clone()), start)
+        }
+        _ => value.clone(),
     }
 }

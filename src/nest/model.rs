@@ -1,6 +1,6 @@
 //! The model of a nest. Its statements are C, with a hole for each access whose address is known.
 
-use super::Place;
+use super::{Place, Root};
 use crate::algebra::{Cond, Poly, Var};
 use crate::diagnostics::Skip;
 use crate::source::Span;
@@ -28,6 +28,10 @@ pub struct Nest {
     /// The clauses' arguments, with a variable for each loop that they name.
     pub arguments: IndexMap<Expr, Argument>,
     pub argument_loops: IndexMap<Name, Var>,
+    /// Where each parameter that is a load was loaded from.
+    pub slots: IndexMap<Symbol, Place>,
+    /// Pairs of families that a promise would part, though the function makes them from one pointer.
+    pub akin: IndexSet<[Root; 2]>,
     /// Restrict pointers of which the function makes no copy outside the nest.
     pub uncopied: IndexSet<Symbol>,
     /// Parameters of the function that it never assigns.

@@ -118,12 +118,39 @@ impl Nest {
             {
                 Aliasing::Checkable
             }
-            _ if self.is_promised_apart(a, b, promises) => Aliasing::Never,
+            (first, second) if self.is_promised_apart(a, b, promises) => {
+                // With no bounds to test, the promise must be meant for these two as well.
+                let is_akin = self.akin.contains(&[a.place.family(), b.place.family()])
+                    && [a, b].iter().all(|access| extents(self, &[access]).is_some());
+                match is_akin || self.may_share_slot([first, second], [&a.domain, &b.domain]) {
+                    true => Aliasing::Checkable,
+                    false => Aliasing::Never,
+                }
+            }
             (first, second) if self.is_restricted_from(first, second) || self.is_restricted_from(second, first) => {
                 Aliasing::Never
             }
             _ => Aliasing::Checkable,
         }
+    }
+
+    /// Whether two pointers may be loaded from one place, as those of `c[1][j]` and `c[i][j]` are. They are then not
+    /// distinct arrays.
+    fn may_share_slot(&self, roots: [&Root; 2], domains: [&Cond; 2]) -> bool {
+        let [Some(first), Some(second)] = roots.map(|root| match root {
+            Root::Rows(slot) => Some(&**slot),
+            Root::Pointer(pointer) => Node::from(pointer).symbols().iter().find_map(|symbol| self.slots.get(symbol)),
+            _ => None,
+        }) else {
+            return false;
+        };
+        if first.family() != second.family() {
+            return self.may_share_slot([&first.root, &second.root], domains);
+        }
+        let mut comparison = Comparison { domains, sameness: Sameness::OneRoot, overlap: Overlap::always() };
+        comparison.places((first, None), (second, None));
+        let Overlap { condition, checks, .. } = comparison.overlap;
+        !checks.is_empty() || Set::of(&(domains[0] & domains[1].twin())).allows(&condition)
     }
 
     /// Whether `root` is a `restrict` pointer on which `other` is provably not based.

@@ -5,12 +5,14 @@ use super::raiser::Raiser;
 use super::*;
 use crate::algebra::{Cond, Poly, Role, Var};
 use crate::isl::Set;
+use crate::pragma::Promise;
 use crate::sema::effects::Effects;
-use crate::sema::flow;
 use crate::sema::library::Errno;
+use crate::sema::{alias, flow};
 use crate::source::Span;
 use crate::syntax::*;
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use std::collections::{HashMap, HashSet};
 
 #[derive(Default)]
@@ -166,10 +168,35 @@ impl Raiser<'_> {
                 may_set_errno,
             });
         }
+        let slot = |sighting: &Sighting| Some((sighting.symbol.clone(), sighting.load.as_ref()?.place.clone()));
+        self.nest.slots = sightings.iter().filter_map(slot).collect();
+        self.note_kinship(&sightings);
         let loads = sightings.into_iter().filter_map(|sighting| sighting.load);
         for load in loads.chain(std::mem::take(&mut self.params.row_loads)) {
             self.require_unchanged(load);
         }
+    }
+
+    /// After `row = a + n`, `row` and `a` are not the distinct arrays that `assume_noalias` speaks of.
+    fn note_kinship(&mut self, sightings: &[Sighting]) {
+        if !self.cx.promises.0.iter().any(|promise| matches!(promise, Promise::NoAlias(_))) {
+            return;
+        }
+        let as_written = |family: &Root| {
+            let own = Place::whole(family.clone()).root_to_c();
+            let source = |part: &Expr| {
+                sightings.iter().find(|sighting| part.as_symbol() == Some(&sighting.symbol))?.source.clone()
+            };
+            own.replace(&mut |part| source(part))
+        };
+        let is_pointed_to = |root: &Root| matches!(root, Root::Pointer(_) | Root::Rows(_) | Root::Object(_));
+        let is_variable = |pointer: &Expr| pointer.as_symbol().is_some() && pointer.ty.is_pointer();
+        let families = self.nest.accesses().map(|access| access.place.family()).filter(is_pointed_to).unique();
+        let (pointers, aliasing) =
+            (families.map(|own| (as_written(&own), own)).collect_vec(), alias::Aliasing::new(self.cx));
+        let pairs = pointers.iter().cartesian_product(&pointers);
+        let akin = pairs.filter(|((a, _), (b, _))| (is_variable(a) || is_variable(b)) && aliasing.are_akin(a, b));
+        self.nest.akin = akin.map(|((_, a), (_, b))| [a.clone(), b.clone()]).collect();
     }
 
     /// Whether this loads a member of a struct of which the nest is certain to read some member.

@@ -72,6 +72,7 @@ impl Editor<'_> {
             step,
             span,
             marks: marks.expect("a group has loops"),
+            is_fused: true,
             identity: self.schedule.fresh_identity(),
             ..first
         };

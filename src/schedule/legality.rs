@@ -14,7 +14,7 @@ use crate::pragma::Promise;
 use crate::sema::{Context, Promises};
 use crate::source::Span;
 use itertools::Itertools;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// A dependence that is broken whenever each loop has this many iterations is certain at ordinary sizes.
 const ORDINARY_SIZE: i128 = 1 << 14;
@@ -72,14 +72,17 @@ impl<'j> Judge<'j> {
         let rivals =
             Rivals::new(schedule, self.nest, &self.inner_promises.iter().map(|(scope, _)| *scope).collect_vec());
         for a in 0..schedule.leaves.len() {
+            let (mut orders, mut unmoved) = (HashMap::new(), HashMap::new());
             for Rivalry { source, later_leaf: b, sink } in rivals.from(a) {
                 let [first, second] = [a, b].map(|at| &self.nest.statements[schedule.leaves[at].statement]);
-                let Some((aliasing, unpromised)) = self.relation(source, sink, [first, second]) else { continue };
-                if aliasing == Aliasing::SameRoot && self.never_meet(source, sink) {
+                if *unmoved.entry(b).or_insert_with(|| self.keeps_order(schedule, [a, b])) {
                     continue;
                 }
-                let in_order = self.nest.precedes(&first.at, &second.at);
-                let cuts = &schedule.leaves[a].cut & schedule.leaves[b].cut.twin();
+                let Some((aliasing, unpromised)) = self.relation(source, sink, [first, second]) else { continue };
+                let meeting = (aliasing == Aliasing::SameRoot).then(|| self.meeting(source, sink)).flatten();
+                if meeting.as_ref().is_some_and(|meeting| Set::of(meeting).is_empty()) {
+                    continue;
+                }
                 let position = |access| first.accesses.iter().position(|own| std::ptr::eq(own, access));
                 let within_statement = if source.writes {
                     std::ptr::eq(source, sink)
@@ -94,24 +97,34 @@ impl<'j> Judge<'j> {
                         && source.place.is_invariant()
                         && source.hole.is_some()
                 });
-                let broken =
-                    self.broken(schedule, [a, b], Leeway { within_statement: within_statement && a == b, commute });
-                let both = &source.domain & sink.domain.twin() & &cuts & unpromised & self.nest.known();
-                if broken.is_false()
-                    || !seen.insert((
-                        both.clone(),
-                        in_order.clone(),
-                        broken.clone(),
-                        &source.place,
-                        &sink.place,
-                        source.writes,
-                    ))
-                {
+                let leeway = Leeway { within_statement: within_statement && a == b, commute };
+                let (in_order, cuts, broken) = &*orders.entry((b, leeway)).or_insert_with(|| {
+                    let cuts = &schedule.leaves[a].cut & schedule.leaves[b].cut.twin();
+                    (self.nest.precedes(&first.at, &second.at), cuts, self.broken(schedule, [a, b], leeway))
+                });
+                if broken.is_false() {
+                    continue;
+                }
+                let both = &source.domain & sink.domain.twin() & cuts & unpromised & self.nest.known();
+                if !seen.insert((
+                    both.clone(),
+                    in_order.clone(),
+                    broken.clone(),
+                    &source.place,
+                    &sink.place,
+                    source.writes,
+                )) {
+                    continue;
+                }
+                // Few of the instances meet, so these sets are far simpler than that of all that are reordered.
+                let dependence = |meeting| Set::of(&(&source.domain & sink.domain.twin() & meeting)).and(in_order);
+                let is_kept = |pairs: Set| pairs.is_empty() || !pairs.and(cuts).allows(broken);
+                if meeting.map(dependence).is_some_and(is_kept) {
                     continue;
                 }
                 let violation =
                     |pairs, cause| Box::new(Violation { leaves: [a, b], source, sink: Some(sink), pairs, cause });
-                let reordered = Set::of(&(both & &in_order & broken));
+                let reordered = Set::of(&(both & in_order & broken));
                 if reordered.is_empty() {
                     continue;
                 }
@@ -131,6 +144,17 @@ impl<'j> Judge<'j> {
         }
         self.check_threads(schedule)?;
         Ok(obligations)
+    }
+
+    /// Whether the schedule plainly reorders no instances of two leaves, as strip-mining doesn't. It is worth asking
+    /// only of statements that have many accesses to compare.
+    fn keeps_order(&self, schedule: &Schedule, leaves: [usize; 2]) -> bool {
+        let [first, second] = leaves.map(|at| &self.nest.statements[schedule.leaves[at].statement]);
+        let broken = || self.broken(schedule, leaves, Leeway { within_statement: false, commute: None });
+        let is_threaded = schedule.leaves[leaves[0]].levels.iter().any(|level| level.marks.parallel.is_some());
+        first.accesses.len() * second.accesses.len() > 100
+            && !is_threaded
+            && !Set::of(&self.nest.precedes(&first.at, &second.at)).allows(&broken())
     }
 
     /// How two accesses may alias, and for which pairs of instances no promise rules it out. `None` if for none.
@@ -158,10 +182,10 @@ impl<'j> Judge<'j> {
         Some((aliasing, Cond::all(excusing.map(other_run))))
     }
 
-    /// Whether two accesses of one root are apart in any two instances, with nothing left for the guard to test.
-    fn never_meet(&self, a: &Access, b: &Access) -> bool {
+    /// When two accesses of one root touch the same place, if that leaves nothing for the guard to test.
+    fn meeting(&self, a: &Access, b: &Access) -> Option<Cond> {
         let overlap = self.nest.same_location(a, b, Sameness::OneRoot);
-        overlap.checks.is_empty() && !matches!(a.place.root, Root::Rows(_)) && Set::of(&overlap.condition).is_empty()
+        (overlap.checks.is_empty() && !matches!(a.place.root, Root::Rows(_))).then_some(overlap.condition)
     }
 
     fn commutes(&self, a: &Access, b: &Access, aliasing: Aliasing) -> bool {

@@ -2,7 +2,7 @@
 //!
 //! Statements run in the order of their vectors, padded with zeros, and in source order where those are equal.
 
-use super::editor::{Edited, Editor};
+use super::editor::{Edited, Editor, nothing_to_do};
 use super::{Band, Leaf, Level, Marks};
 use crate::algebra::Poly;
 use crate::diagnostics::{Code, Diagnostic, Skip};
@@ -107,7 +107,10 @@ impl Editor<'_> {
         let is_in_scope = |leaf: &Leaf| self.scope.contains(self.nest.statements[leaf.statement].body.span);
         let inside = self.schedule.leaves.iter().positions(is_in_scope).collect_vec();
         let (depth, span, source) = (bands[0].depth, self.scope, self.schedule.level(&bands[0]).source);
-        let leaves = inside[0]..inside[inside.len() - 1] + 1;
+        let (Some(&start), Some(&last)) = (inside.first(), inside.last()) else {
+            return Err(nothing_to_do("the loop has no statement to map"));
+        };
+        let leaves = start..last + 1;
         let first = self.schedule.leaves[leaves.clone()]
             .iter()
             .filter_map(|leaf| self.nest.statements[leaf.statement].number)
@@ -160,6 +163,7 @@ impl Editor<'_> {
                     names,
                     span,
                     is_peeled: false,
+                    is_fused: false,
                     marks: Marks::default(),
                 }
             });

@@ -75,7 +75,7 @@ impl Editor<'_> {
     pub fn prefetch(&mut self, on: &On, array: &Option<Named>, distance: u32) -> Edited {
         let (id, bands) = (self.id, self.inner_targets(on)?);
         array.iter().try_for_each(|array| self.require_array(&bands, array))?;
-        self.mark(bands, |marks| marks.prefetches.push((id, array.clone(), distance)))
+        self.mark(bands, |marks| marks.prefetches.push((Some(id), array.clone(), distance)))
     }
 
     pub fn parallel(&mut self, on: &On) -> Edited {

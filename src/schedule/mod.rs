@@ -22,7 +22,7 @@ mod witness;
 
 pub use dependence::{Dependence, dependences};
 pub use editor::{Ask, Failure, arguments_of};
-pub use legality::{Judge, Violation};
+pub use legality::{Cause, Judge, Violation};
 pub use obligations::{Check, Obligations};
 pub use tree::*;
 pub use witness::explain;

@@ -222,12 +222,11 @@ impl<'n> Obligations<'n> {
                 Check::All(pairs.map(|(a, b)| Check::Apart(a, b, false)).collect())
             });
             let same = in_place.iter().map(|checks| Check::All(checks.iter().cloned().collect()));
-            let reason = format!(
-                "`{}` and `{}` don't overlap{}",
-                sides[0][0].name(),
-                sides[1][0].name(),
-                if in_place.is_some() { ", or are the same" } else { "" }
-            );
+            let [a, b] = [sides[0][0], sides[1][0]];
+            let [a, b] =
+                [a, b].map(|own| if a.name() == b.name() { own.source.to_string() } else { own.name().into() });
+            let reason =
+                format!("`{a}` and `{b}` don't overlap{}", if in_place.is_some() { ", or are the same" } else { "" });
             (Check::Any([apart].into_iter().chain(same).collect()), reason)
         });
         excluded.chain(shapes).chain(rivals).filter(|(check, _)| *check != Check::Holds(Cond::TRUE)).collect()

@@ -39,6 +39,8 @@ pub struct Level {
     pub names: Vec<Name>,
     pub span: Span,
     pub is_peeled: bool,
+    /// `fuse` made it of several loops.
+    pub is_fused: bool,
     pub marks: Marks,
 }
 
@@ -59,7 +61,8 @@ pub struct Marks {
     pub extend: Option<(Poly, Poly)>,
     pub packs: Vec<(ClauseId, Named)>,
     pub promotes: Vec<(ClauseId, Option<Named>)>,
-    pub prefetches: Vec<(ClauseId, Option<Named>, u32)>,
+    /// Those with no clause are hints of our own.
+    pub prefetches: Vec<(Option<ClauseId>, Option<Named>, u32)>,
 }
 
 /// Runs up to `width` consecutive iterations together, each innermost statement for all of them before the next.
@@ -99,6 +102,7 @@ impl Schedule {
                 names,
                 span,
                 is_peeled: looped.is_hidden,
+                is_fused: false,
                 marks: Marks::default(),
             }
         };

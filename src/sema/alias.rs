@@ -27,6 +27,16 @@ enum Root {
     Loaded(Expr),
 }
 
+impl Root {
+    /// `rows[i]` and `rows[k]` may be one row.
+    fn may_be(&self, other: &Root) -> bool {
+        match (self, other) {
+            (Root::Loaded(x), Root::Loaded(y)) if is_row(x) => library::pointer_name(x) == library::pointer_name(y),
+            _ => self == other,
+        }
+    }
+}
+
 struct Origin {
     root: Root,
     /// What a promise may call it.
@@ -58,19 +68,20 @@ impl<'a> Aliasing<'a> {
         written.iter().any(|a| read.iter().any(|b| !self.are_apart(a, b)))
     }
 
+    /// Whether the function itself shows that two pointers may lead into one array.
+    pub fn are_akin(&self, a: &Expr, b: &Expr) -> bool {
+        self.origin(a, &[]).zip(self.origin(b, &[])).is_some_and(|(a, b)| a.root.may_be(&b.root))
+    }
+
     fn are_apart(&self, a: &Origin, b: &Origin) -> bool {
         let is_promised = || a.names.iter().any(|x| b.names.iter().any(|y| self.cx.promises.are_apart(x, y)));
         match (&a.root, &b.root) {
-            (x, y) if x == y => false,
+            (x, y) if x.may_be(y) => false,
             (Root::Object(_), Root::Object(_)) => true,
             (Root::Variable(x), Root::Variable(y)) if self.is_restrict(x) || self.is_restrict(y) => true,
             (Root::Variable(pointer), Root::Object(object)) | (Root::Object(object), Root::Variable(pointer)) => {
                 // A caller can't point to a variable of this call.
                 self.is_restrict(pointer) || object.is_automatic() || is_promised()
-            }
-            // `rows[i]` and `rows[k]` may be one row.
-            (Root::Loaded(x), Root::Loaded(y)) if is_row(x) && library::pointer_name(x) == library::pointer_name(y) => {
-                false
             }
             _ => is_promised(),
         }

@@ -40,6 +40,11 @@ pub fn specialize(subject: &Subject, condition: &Expr) -> Result<Stmt, Skip> {
     if !subject.directives.is_empty() && special.condition.as_ref().is_some_and(crate::sema::constant::is_constant) {
         special.condition = subject.looped.condition.clone();
     }
+    // It still ends where the user's loop did, so what is dead after that is dead after this.
+    let plain = Loop { naming: Naming::Iterator, ..special.clone() };
+    if subject.is_as_written && flow::loop_names(&plain) == flow::loop_names(&special) {
+        special = plain;
+    }
     // What the condition loads may exist only if the loop runs.
     let test = invariance.speculated(&condition).unwrap_or_else(|| {
         c::all(header::entry(&subject.looped, cx).unwrap_or_default().into_iter().chain([condition]))

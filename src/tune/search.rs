@@ -90,7 +90,7 @@ mod tests {
 
     /// The cost of the best point found within the budget, and the number of trials.
     fn search(clauses: &str, budget: usize, cost: impl Fn(&[f64]) -> Option<f64>) -> (f64, usize) {
-        let space = Space::new(&Source::new(format!("#pragma hlo {clauses}\n").into()), |_| Vec::new());
+        let space = Space::new(&Source::new(format!("#pragma hlo {clauses}\n").into()), &|_, _| Vec::new(), &[]);
         let mut search = Search::new(&space);
         while let Some(point) = search.next_point().filter(|_| search.times.len() < budget) {
             let sizes: Vec<f64> = space.edits(&point).map(|(_, size)| size.parse().unwrap()).collect();

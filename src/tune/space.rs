@@ -4,6 +4,10 @@ use crate::source::directive::{self, Directive, quoted_length, split_word};
 use crate::source::{Source, Span};
 use crate::syntax::lexer::our_clauses;
 use itertools::Itertools;
+use std::cell::LazyCell;
+
+/// The most of `auto`'s plans that are tried in its place.
+const MAX_PLANS: usize = 12;
 
 /// For each knob, the index of its choice.
 pub type Point = Vec<usize>;
@@ -46,13 +50,14 @@ pub fn lines(source: &Source) -> Vec<Line> {
 }
 
 impl Space {
-    /// `alternatives` gives the clauses that may stand for the `auto` at a span, the most promising first.
-    pub fn new(source: &Source, mut alternatives: impl FnMut(Span) -> Vec<String>) -> Space {
+    /// `plans` gives at most so many of `auto`'s plans for the pragma around a span, the most promising first.
+    /// `extras` may stand for an `auto` too.
+    pub fn new(source: &Source, plans: &dyn Fn(Span, usize) -> Vec<String>, extras: &[String]) -> Space {
         // A header that is included twice has its choices made once.
         let lines = lines(source).into_iter().unique_by(|line| line.key.clone());
         let (mut pragmas, mut knobs) = (Vec::new(), Vec::new());
         for line in lines {
-            let found = knobs_in(source.bytes(), line.clauses, &mut alternatives);
+            let found = knobs_in(source.bytes(), line.clauses, plans, extras);
             if !found.is_empty() {
                 pragmas.push(line);
                 knobs.extend(found);
@@ -80,8 +85,10 @@ impl Space {
     }
 }
 
-fn knobs_in(bytes: &[u8], clauses: Span, alternatives: &mut impl FnMut(Span) -> Vec<String>) -> Vec<Knob> {
-    let (mut knobs, mut at, mut depth, mut clause) = (Vec::new(), clauses.start as usize, 0, &b""[..]);
+fn knobs_in(bytes: &[u8], clauses: Span, plans: &dyn Fn(Span, usize) -> Vec<String>, extras: &[String]) -> Vec<Knob> {
+    let (mut knobs, mut at, mut depth) = (Vec::new(), clauses.start as usize, 0);
+    let (mut clause, mut loop_name) = (&b""[..], &b""[..]);
+    let model = LazyCell::new(|| plans(clauses, 1).concat());
     while let rest @ [first, after @ ..] = &bytes[at..clauses.end as usize] {
         let (word, after_blanks) = (split_word(rest).0, after.trim_ascii_start());
         let mut length = word.len().max(1);
@@ -96,12 +103,17 @@ fn knobs_in(bytes: &[u8], clauses: Span, alternatives: &mut impl FnMut(Span) -> 
                 }
             }
             // Anything else makes it the `?` of a conditional.
-            (b'?', Some(b',' | b')')) => knobs.push(size(Span::new(at, at + 1), clause)),
+            (b'?', Some(b',' | b')')) => {
+                knobs.push(size(Span::new(at, at + 1), clause, planned_size(&model, clause, loop_name)));
+            }
+            (b',', _) => loop_name = b"",
             _ if depth == 0 && word == b"auto" => {
                 let span = Span::new(at, at + length);
-                knobs.push(listed(span, alternatives(span)));
+                let own = plans(span, MAX_PLANS).into_iter().pad_using(1, |_| "auto".into());
+                knobs.push(listed(span, own.chain(extras.iter().cloned()).collect()));
             }
-            _ if depth == 0 && !word.is_empty() => clause = word,
+            _ if depth == 0 && !word.is_empty() => (clause, loop_name) = (word, b""),
+            _ if !word.is_empty() => loop_name = word,
             _ => {}
         }
         at += length;
@@ -123,13 +135,23 @@ fn listed(span: Span, choices: Vec<String>) -> Knob {
     Knob { span, choices, start: 0, is_ordered: false }
 }
 
-fn size(span: Span, clause: &[u8]) -> Knob {
-    let (sizes, start): (&[u32], _) = match clause {
-        b"tile" | b"stripmine" => (&[4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 1024], 96),
+/// The size that a plan gives this clause, for the loop of this name if there is one.
+fn planned_size(plan: &str, clause: &[u8], loop_name: &[u8]) -> Option<u32> {
+    let calls = plan.split(')').filter_map(|call| call.split_once('('));
+    let own = calls.filter(|(name, _)| name.split(' ').next_back().is_some_and(|name| name.as_bytes() == clause));
+    let mut sizes = own.flat_map(|(_, arguments)| arguments.split(", ")).filter_map(|one| one.split_once(": "));
+    sizes.find(|(name, _)| name.as_bytes() == loop_name || (loop_name.is_empty() && clause != b"tile"))?.1.parse().ok()
+}
+
+fn size(span: Span, clause: &[u8], planned: Option<u32>) -> Knob {
+    let (usual, start): (&[u32], _) = match clause {
+        b"tile" | b"stripmine" => (&[2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 1024], 96),
         b"vectorize" => (&[2, 4, 8, 12, 16, 24, 32, 48, 64, 128], 16),
         b"prefetch" => (&[2, 4, 8, 16, 32, 64, 128, 256, 512], 16),
         _ => (&[1, 2, 3, 4, 6, 8, 12, 16], 4),
     };
+    let start = planned.unwrap_or(start);
+    let sizes = usual.iter().copied().chain([start]).sorted().dedup().collect_vec();
     let choices = sizes.iter().map(u32::to_string).collect();
     Knob { span, choices, start: sizes.partition_point(|&size| size < start), is_ordered: true }
 }

@@ -90,6 +90,7 @@ impl Copier<'_> {
         let placed = Placed {
             loops: loops.collect(),
             active: elements.to_cond(),
+            passed: None,
             dimensions: Vec::new(),
             body: Rc::new(holes.get(2).map_or(copy.clone(), |flag| c::if_then(flag.clone(), copy))),
             predicates: Vec::new(),

@@ -82,6 +82,31 @@ pub fn vector_literal(ty: TypeName, elements: impl IntoIterator<Item = Expr>) ->
     Expr::new(ExprKind::CompoundLiteral(ty, Box::new(Initializer::List(list))), Span::NONE)
 }
 
+fn typedef(element: &TypeName, symbol: &Symbol, bytes: Expr, more: &str) -> Stmt {
+    let attribute =
+        Verbatim::words("__attribute__ ( ( __vector_size__ (").then_expr(bytes).then(")").then(more).then(") )");
+    c::declaration(Verbatim::words("typedef").then_all(&element.text), symbol, &attribute, None)
+}
+
+/// A declaration, and then a constant for the size of the target's vectors: gcc aligns none further than that.
+fn widest_vector() -> (Stmt, Expr) {
+    let probe = Symbol::fresh("widest_vector", Type::other(), SymbolKind::Typedef);
+    let alignment = Verbatim::words("__extension__ _Alignof (").then_name(&probe).then(")");
+    (typedef(&signed_of(1).into(), &probe, c::int(WIDEST_TARGET.into()), ""), c::query(alignment, IntType::size()))
+}
+
+/// Has the C compiler choose between code for AVX-512's registers and code for fewer.
+pub fn by_registers(many: Vec<Stmt>, few: Vec<Stmt>) -> Vec<Stmt> {
+    let choice = |bytes| c::if_else(c::ge(bytes, c::int(WIDEST_TARGET.into())), c::block(many), c::block(few));
+    if Target::current().compiler == Compiler::Clang {
+        // clang aligns any vector fully. This builtin follows the target, and needs no `-fopenmp`.
+        let bytes = Verbatim::words("__builtin_omp_required_simd_align ( double )");
+        return vec![choice(c::query(bytes, IntType::size()))];
+    }
+    let (probe, bytes) = widest_vector();
+    vec![c::block(vec![probe, choice(bytes)])]
+}
+
 impl Lanes {
     /// For a block of the loop. Its lanes are at least as wide as the elements that it moves through.
     pub fn new(var: Var, subject: &Subject, stretch: &Stretch, cx: &Context) -> Lanes {
@@ -134,21 +159,10 @@ impl Lanes {
     /// The chunk's size and the vector types that `code` uses.
     pub fn declarations(&self, code: &[Stmt]) -> Vec<Stmt> {
         let used: Vec<_> = code.iter().map(|stmt| Node::from(stmt).symbols()).collect();
-        let typedef = |element: &TypeName, symbol: &Symbol, bytes: Expr, more: &str| {
-            let attribute = Verbatim::words("__attribute__ ( ( __vector_size__ (")
-                .then_expr(bytes)
-                .then(")")
-                .then(more)
-                .then(") )");
-            c::declaration(Verbatim::words("typedef").then_all(&element.text), symbol, &attribute, None)
-        };
         let mut declarations = Vec::new();
         if let Some(chunk) = self.chunk.vars().first() {
-            // A compiler aligns a vector no further than its widest registers.
-            let probe = Symbol::fresh("widest_vector", Type::other(), SymbolKind::Typedef);
-            declarations.push(typedef(&signed_of(1).into(), &probe, c::int(WIDEST_TARGET.into()), ""));
-            let alignment =
-                c::query(Verbatim::words("__extension__ _Alignof (").then_name(&probe).then(")"), IntType::size());
+            let (probe, alignment) = widest_vector();
+            declarations.push(probe);
             let (fitting, most) = (c::div(alignment, c::int(self.lane_bytes.into())), c::int(self.most.into()));
             let (is_short, fewest) = (c::lt(fitting.clone(), c::int(self.fewest.into())), c::int(self.fewest.into()));
             let count = match self.most * self.lane_bytes == WIDEST_TARGET {

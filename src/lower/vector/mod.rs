@@ -16,5 +16,5 @@ mod sums;
 mod widener;
 mod x86;
 
-pub use lanes::{Lanes, is_lane_type};
+pub use lanes::{Lanes, by_registers, is_lane_type};
 pub use widener::widen;
