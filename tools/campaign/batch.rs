@@ -3,6 +3,7 @@
 use crate::kernel::{Kernel, Types};
 use crate::toolchain::{Toolchain, filter};
 use hlo_pp::driver::Options;
+use itertools::Itertools;
 use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
@@ -49,69 +50,86 @@ pub struct Batch {
     folder: TempDir,
     /// The CPU seconds that one nest may take to filter.
     patience: u32,
+    /// Whether the filter searches for a way on after each refusal.
+    suggests: bool,
 }
 
 impl Batch {
-    pub fn new(toolchain: Toolchain, types: Types, patience: u32) -> io::Result<Batch> {
+    pub fn new(
+        toolchain: Toolchain,
+        types: Types,
+        flags: &[String],
+        patience: u32,
+        suggests: bool,
+    ) -> io::Result<Batch> {
         let (folder, [a, b, c]) = (tempfile::tempdir()?, types.0);
         let (source, typedefs) =
             (folder.path().join("batch.c"), format!("typedef {a} TA;\ntypedef {b} TB;\ntypedef {c} TC;\n"));
         std::fs::write(&source, typedefs.clone() + HARNESS)?;
-        Ok(Batch { toolchain, typedefs, prelude: toolchain.preprocess(&source, &[])?, folder, patience })
+        Ok(Batch { toolchain, typedefs, prelude: toolchain.preprocess(&source, flags)?, folder, patience, suggests })
     }
 
+    /// A failure to filter or to build is traced to its kernel by halving.
     pub fn judge(&self, kernels: &[Kernel]) -> io::Result<Vec<Verdict>> {
-        let early = kernels.iter().map(|kernel| self.early_verdict(kernel)).collect::<io::Result<Vec<_>>>()?;
-        let applied: Vec<&Kernel> =
-            kernels.iter().zip(&early).filter(|(_, early)| early.is_none()).map(|(kernel, _)| kernel).collect();
-        let mut run = self.run(&applied)?.into_iter();
-        Ok(early.into_iter().filter_map(|early| early.or_else(|| run.next())).collect())
+        match (self.judge_together(kernels)?, kernels.split_at(kernels.len() / 2)) {
+            (Ok(verdicts), _) => Ok(verdicts),
+            (Err((fault, message)), ([], _)) => Ok(vec![Verdict::Failed(fault, message)]),
+            (Err(_), (first, second)) => Ok([self.judge(first)?, self.judge(second)?].concat()),
+        }
     }
 
-    /// The verdict, if filtering alone settles it. The filter runs in a process of its own, since it may hang or abort.
-    fn early_verdict(&self, kernel: &Kernel) -> io::Result<Option<Verdict>> {
-        let path = self.folder.path().join("alone.i");
-        std::fs::write(&path, self.prelude.clone() + &kernel.alone())?;
+    fn judge_together(&self, kernels: &[Kernel]) -> io::Result<Result<Vec<Verdict>, (Fault, String)>> {
+        let (mut text, mut starts) = (self.prelude.clone(), Vec::new());
+        for (index, kernel) in kernels.iter().enumerate() {
+            starts.push(text.len());
+            text += &kernel.annotated(index);
+        }
+        let (mut output, findings) = match self.filtered(&text, kernels.len())? {
+            Ok(filtered) => filtered,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let mut refusals = vec![Some(("unchanged", "the code is as it was")); kernels.len()];
+        for line in findings.lines() {
+            let (offset, finding) = line.split_once(' ').unwrap_or((line, ""));
+            let offset: usize = offset.parse().map_err(io::Error::other)?;
+            refusals[starts.partition_point(|start| *start <= offset).saturating_sub(1)] = finding.split_once(' ');
+        }
+        let early = kernels.iter().zip(refusals).map(|(kernel, refusal)| early_verdict(kernel, refusal)).collect_vec();
+        let applied = kernels.iter().enumerate().filter(|(index, _)| early[*index].is_none()).collect_vec();
+        let mut run = Vec::new();
+        if !applied.is_empty() {
+            output.extend(twins_and_table(&applied).bytes());
+            if let Err(errors) = self.toolchain.build(&output, self.folder.path())? {
+                return Ok(Err((Fault::DoesNotCompile, errors)));
+            }
+            run = self.execute(applied.len())?;
+        }
+        let mut run = run.into_iter();
+        Ok(Ok(early.into_iter().filter_map(|early| early.or_else(|| run.next())).collect()))
+    }
+
+    /// The output, and what [`probe`] found. The filter runs in a process of its own, since it may hang or abort.
+    fn filtered(&self, text: &str, nests: usize) -> io::Result<Result<(Vec<u8>, String), (Fault, String)>> {
+        let path = self.folder.path().join("batch.i");
+        std::fs::write(&path, text)?;
         // A test's executable isn't the campaign's command.
-        let answer = if cfg!(test) {
-            probe(&path)?
+        let findings = if cfg!(test) {
+            probe(&path, self.suggests)?
         } else {
-            let mut command = Command::new("sh");
-            command.args(["-c", r#"ulimit -c 0; ulimit -S -t "$0"; exec "$@""#, &self.patience.to_string()]);
-            let output = command.arg(std::env::current_exe()?).arg("--probe").arg(&path).output()?;
+            let (mut command, seconds) = (Command::new("sh"), self.patience as usize + nests);
+            command.args(["-c", r#"ulimit -c 0; ulimit -S -t "$0"; exec "$@""#, &seconds.to_string()]);
+            command.arg(std::env::current_exe()?).arg("--probe").arg(&path).args(self.suggests.then_some("--suggest"));
+            let output = command.output()?;
             match output.status.signal() {
-                None if output.status.success() => String::from_utf8_lossy(&output.stdout).into(),
-                Some(SIGXCPU) => return Ok(Some(Verdict::Failed(Fault::TooSlow, format!("over {} s", self.patience)))),
-                _ => format!("internal-error {}", output.status),
+                None if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into()),
+                Some(SIGXCPU) => return Ok(Err((Fault::TooSlow, format!("over {seconds} s")))),
+                _ => Err(format!("{} {}", output.status, String::from_utf8_lossy(&output.stderr))),
             }
         };
-        Ok(match (answer.split_once(' '), kernel.is_legal) {
-            (Some(("internal-error", message)), _) => Some(Verdict::Failed(Fault::InternalError, message.into())),
-            (Some((_, message)), Some(true)) => Some(Verdict::Failed(Fault::FalseRefusal, message.into())),
-            (Some((code, _)), _) => Some(Verdict::Refused(code.into())),
-            (None, Some(false)) => Some(Verdict::Failed(Fault::IllegalAccepted, "a dependence is reversed".into())),
-            (None, _) => None,
+        Ok(match findings {
+            Ok(findings) => Ok((std::fs::read(&path)?, findings)),
+            Err(message) => Err((Fault::InternalError, message)),
         })
-    }
-
-    fn run(&self, kernels: &[&Kernel]) -> io::Result<Vec<Verdict>> {
-        if kernels.is_empty() {
-            return Ok(Vec::new());
-        }
-        let options = Options { report_fallback: true, ..Options::default() };
-        let failure = match filter(&(self.prelude.clone() + &program(kernels)), &options) {
-            Ok(filtered) => self
-                .toolchain
-                .build(&filtered.output, self.folder.path())?
-                .err()
-                .map(|errors| (Fault::DoesNotCompile, errors)),
-            Err(message) => Some((Fault::InternalError, message)),
-        };
-        match (failure, kernels.split_at(kernels.len() / 2)) {
-            (None, _) => self.execute(kernels.len()),
-            (Some((fault, message)), ([], _)) => Ok(vec![Verdict::Failed(fault, message)]),
-            (Some(_), (first, second)) => Ok([self.run(first)?, self.run(second)?].concat()),
-        }
     }
 
     /// The program stops at a failure, and is started again after it.
@@ -167,35 +185,52 @@ impl Batch {
     /// Cutting a declaration out makes any kernel fail to compile.
     fn is_valid(&self, kernel: &Kernel, fault: Fault) -> io::Result<bool> {
         let unfiltered =
-            || self.toolchain.build((self.prelude.clone() + &program(&[kernel])).as_bytes(), self.folder.path());
+            || self.toolchain.build((self.prelude.clone() + &program(kernel)).as_bytes(), self.folder.path());
         Ok(fault != Fault::DoesNotCompile || unfiltered()?.is_ok())
     }
 
     /// A whole C program that fails once filtered.
     pub fn case(&self, kernel: &Kernel) -> String {
-        format!(
-            "/* Build with: {} */\n{}{HARNESS}\n{}",
-            self.toolchain.command_line(),
-            self.typedefs,
-            program(&[kernel])
-        )
+        format!("/* Build with: {} */\n{}{HARNESS}\n{}", self.toolchain.command_line(), self.typedefs, program(kernel))
     }
 }
 
-fn program(kernels: &[&Kernel]) -> String {
-    let functions = kernels.iter().enumerate().map(|(index, kernel)| kernel.with_twin(index));
-    let rows: String = kernels.iter().enumerate().map(|(index, kernel)| kernel.table_row(index)).collect();
-    functions.chain([format!("const struct kernel kernels[] = {{\n{rows}{{0}}}};\n")]).collect()
+/// The verdict, if filtering alone settles it. A refusal is a code and a message.
+fn early_verdict(kernel: &Kernel, refusal: Option<(&str, &str)>) -> Option<Verdict> {
+    match (refusal, kernel.is_legal) {
+        (Some((_, message)), Some(true)) => Some(Verdict::Failed(Fault::FalseRefusal, message.into())),
+        (Some((code, _)), _) => Some(Verdict::Refused(code.into())),
+        (None, Some(false)) => Some(Verdict::Failed(Fault::IllegalAccepted, "a dependence is reversed".into())),
+        (None, _) => None,
+    }
 }
 
-/// Nothing if the file's pragma is applied; otherwise a code and its message.
-pub fn probe(path: &Path) -> io::Result<String> {
-    Ok(match filter(&std::fs::read_to_string(path)?, &Options::default()) {
-        Err(message) => format!("internal-error {message}"),
-        Ok(filtered) => match filtered.refusal() {
-            Some(refusal) => format!("{} {}", refusal.code.name(), refusal.message),
-            None if filtered.changed_regions == 0 => "unchanged the code is as it was".into(),
-            None => String::new(),
-        },
-    })
+fn twins_and_table(kernels: &[(usize, &Kernel)]) -> String {
+    let rows: String = kernels.iter().map(|(index, kernel)| kernel.table_row(*index)).collect();
+    let twins = kernels.iter().map(|(index, kernel)| kernel.twin_and_entries(*index));
+    twins.chain([format!("const struct kernel kernels[] = {{\n{rows}{{0}}}};\n")]).collect()
+}
+
+fn program(kernel: &Kernel) -> String {
+    kernel.annotated(0) + &twins_and_table(&[(0, kernel)])
+}
+
+/// Filters the file in place, or fails with an internal error. Gives a line with the offset of each changed region, and
+/// then one with the offset, code and message of each refusal.
+pub fn probe(path: &Path, suggests: bool) -> io::Result<Result<String, String>> {
+    let options = Options { report_fallback: true, suggests_nothing: !suggests, ..Options::default() };
+    let filtered = match filter(&std::fs::read_to_string(path)?, &options) {
+        Ok(filtered) => filtered,
+        Err(message) => return Ok(Err(message)),
+    };
+    let changes = filtered.changed_regions.iter().map(|span| format!("{}\n", span.start));
+    let refusals = filtered.refusals().filter_map(|refusal| {
+        let offset = refusal.labels.iter().map(|(span, _)| span).find(|span| !span.is_none())?.start;
+        Some(format!("{offset} {} {}\n", refusal.code.name(), refusal.message.replace('\n', " ")))
+    });
+    let findings = changes.chain(refusals).collect();
+    // An unknown loop name is an error, which would stop the other kernels from compiling.
+    let lines = filtered.output.split_inclusive(|&byte| byte == b'\n');
+    std::fs::write(path, lines.filter(|line| !line.starts_with(b"_Static_assert(0")).collect_vec().concat())?;
+    Ok(Ok(findings))
 }

@@ -29,7 +29,7 @@ fn clause(dice: &Dice, depth: usize, names: &mut Vec<String>) -> String {
     let (name, iterator) = (dice.pick(names), dice.pick(&ITERATORS[..depth]));
     let (on, alone) = if dice.percent(60) { (format!("{name}: "), format!("({name})")) } else { Default::default() };
     let (size, array) = (dice.pick(&[2, 2, 3, 4, 4, 5, 8]), dice.pick(&["a", "b", "c", "ga", "gc"]));
-    match dice.below(50) {
+    match dice.below(56) {
         0..=2 => format!("unroll({on}{})", dice.pick(&[2, 2, 3, 4])),
         3 => format!("unroll({on}full)"),
         4 | 5 => format!("peel({on}{})", dice.pick(&[1, 2, -1, -2])),
@@ -71,6 +71,21 @@ fn clause(dice: &Dice, depth: usize, names: &mut Vec<String>) -> String {
         42 => dice.pick(&["auto", "auto", "idiom"]).into(),
         43 | 44 => dice.pick(&REWRITES.split_whitespace().collect::<Vec<_>>()).into(),
         45 => "vectorize".into(),
+        46 if depth == 3 => {
+            let (rows, lanes) = (dice.pick(&[2, 5, 8]), dice.pick(&[4, 8, 24]));
+            format!("unroll_and_jam(i: {rows}) vectorize(j: {lanes}) promote")
+        }
+        46 => format!("vectorize(i: {}) promote", dice.pick(&[8, 48, 160])),
+        47 => format!("only(S{}) {}", dice.below(2), clause(dice, depth, names)),
+        48 => {
+            let (inputs, last) = (ITERATORS[..depth].join(","), ITERATORS[depth - 1]);
+            let outputs = dice.shuffled(&ITERATORS[..depth]).join(", ");
+            let lag = dice.pick(&["", " + 1", " - n", &format!(" + 2*{last}")]).to_owned();
+            format!("schedule(\"S0[{inputs}] -> [{outputs}{lag}]\")")
+        }
+        49 => format!("fuse({name})"),
+        50 => dice.pick(&["inline(mix)", "inline(blend)", "inline(clamp)", "to_nac_types", "flatten"]).into(),
+        51 => "auto".into(),
         _ => format!("vectorize({on}{})", dice.pick(&[2, 4, 4, 8, 8, 16, 6])),
     }
 }

@@ -44,7 +44,9 @@ impl Program {
     pub fn check(&self, clauses: &str, function: Option<&str>) -> io::Result<Result<usize, (Fault, String)>> {
         let options = Options { apply: Some(clauses.into()), function: function.map(Into::into), ..Options::default() };
         let filtered = match filter(&self.text, &options) {
-            Ok(filtered) if filtered.changed_regions == 0 || filtered.refusal().is_some() => return Ok(Ok(0)),
+            Ok(filtered) if filtered.changed_regions.is_empty() || filtered.refusals().next().is_some() => {
+                return Ok(Ok(0));
+            }
             Ok(filtered) => filtered,
             Err(message) => return Ok(Err((Fault::InternalError, message))),
         };
@@ -54,7 +56,7 @@ impl Program {
         let output = self.toolchain.run(self.folder.path(), 60, &[])?;
         let said = || format!("{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
         Ok(if output.status.success() && output.stdout == self.checksum {
-            Ok(filtered.changed_regions)
+            Ok(filtered.changed_regions.len())
         } else {
             Err((Fault::WrongResult, said()))
         })

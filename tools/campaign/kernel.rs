@@ -46,16 +46,33 @@ impl Types {
 }
 
 impl Kernel {
-    /// The function, its twin, and the two entry points `twin_N` and `transformed_N`.
-    pub fn with_twin(&self, index: usize) -> String {
-        let plain = unmarked(&self.function(&format!("kernel_{index}"), true));
-        let mut text = plain + &noting_accesses(&self.function(&format!("plain_{index}"), false));
+    /// The function `kernel_N`, which is compiled only if it is called.
+    pub fn annotated(&self, index: usize) -> String {
+        format!("static inline {}", unmarked(&self.function(&format!("kernel_{index}"), true)))
+    }
+
+    /// Its untransformed twin, and the two entry points `twin_N` and `transformed_N`.
+    pub fn twin_and_entries(&self, index: usize) -> String {
+        let mut text = noting_accesses(&self.function(&format!("plain_{index}"), false));
         let arguments: String = self.parameters.iter().map(|(_, argument)| format!(", {argument}")).collect();
+        // A loop that is stretched from 0 to the end of `int` is right, but takes seconds.
+        let may_stretch = ["extend", "fuse", "schedule", "only"].iter().any(|clause| self.alone().contains(clause));
+        let base = if may_stretch { "s->base % 64" } else { "s->base" };
         for (entry, function) in [("transformed", "kernel"), ("twin", "plain")] {
-            let call = format!("{function}_{index}(s, s->n, s->m, s->p, s->lda, s->flag, s->base{arguments})");
+            let call = format!("{function}_{index}(s, s->n, s->m, s->p, s->lda, s->flag, {base}{arguments})");
             writeln!(text, "__attribute__((no_sanitize(\"address\", \"undefined\"))) static void {entry}_{index}(struct call *s) {{ {call}; }}").expect("a string grows");
         }
         text
+    }
+
+    /// Puts a pragma on the first loop inside the outermost, unless there is no clause.
+    pub fn annotate_inner_loop(&mut self, clauses: &str) {
+        let is_loop = |item: &Item| matches!(item, Item::Block(head, ..) if head.starts_with("for"));
+        if let Some(Item::Block(_, body, _)) = self.nest.first_mut().filter(|_| !clauses.is_empty())
+            && let Some(at) = body.iter().position(is_loop)
+        {
+            body.insert(at, Item::Line(format!("#pragma hlo {clauses}")));
+        }
     }
 
     pub fn alone(&self) -> String {

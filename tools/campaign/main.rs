@@ -23,6 +23,9 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 use toolchain::Toolchain;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Checks hlo-pp on random programs, by running them with and without their pragmas.
 #[derive(Parser)]
 struct Campaign {
@@ -61,6 +64,8 @@ struct Campaign {
     patience: u32,
     #[arg(long, hide = true)]
     probe: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    suggest: bool,
 }
 
 #[derive(Default)]
@@ -119,6 +124,13 @@ impl Campaign {
         }
         let (mut kernel, depth) = nests::kernel(dice, types);
         kernel.clauses = clauses::sequence(dice, depth, &self.clauses);
+        if depth > 1 && dice.percent(12) {
+            kernel.annotate_inner_loop(&csmith::nameless(clauses::sequence(dice, depth - 1, &self.clauses)));
+        }
+        // Integer sums are exact in any order.
+        if (0..3).all(|array| !types.is_float(array)) && dice.percent(5) {
+            kernel.clauses.insert(0, "reassociate".into());
+        }
         if dice.percent(8) {
             kernel.clauses.insert(0, "assume_noalias".into());
             (kernel.may_overlap, kernel.takes_short_rows) = (false, false);
@@ -130,7 +142,9 @@ impl Campaign {
         let dice = Dice::new(seed);
         let types = nests::types(&dice);
         let kernels: Vec<Kernel> = (0..self.nests).map(|_| self.kernel(&dice, types)).collect();
-        let batch = Batch::new(toolchain, types, self.patience)?;
+        // With the compiler's macros the filter knows the target, and emits other vector code.
+        let flags = Vec::from_iter(dice.percent(50).then(|| "-dD".to_owned()));
+        let batch = Batch::new(toolchain, types, &flags, self.patience, dice.percent(10))?;
         let mut failures = 0;
         for (index, (verdict, kernel)) in batch.judge(&kernels)?.into_iter().zip(kernels).enumerate() {
             tally.nests += 1;
@@ -216,7 +230,7 @@ fn on_deep_stack<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send 
 fn main() -> io::Result<ExitCode> {
     let campaign = Campaign::parse();
     if let Some(path) = campaign.probe {
-        print!("{}", on_deep_stack(move || batch::probe(&path))?);
+        print!("{}", on_deep_stack(move || batch::probe(&path, campaign.suggest))?.map_err(io::Error::other)?);
         return Ok(ExitCode::SUCCESS);
     }
     Ok(if campaign.finish()?.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -87,8 +87,18 @@ pub fn kernel(dice: &Dice) -> Kernel {
         instances.sort_by_key(|instance| instance.time[depth]);
         instances.iter_mut().for_each(|instance| instance.time[1..].rotate_right(1));
     }
-    let clauses = if fuses { vec!["fuse".into()] } else { reorder(dice, depth, is_triangular, &mut instances) };
-    let is_legal = instances.iter().array_combinations().all(|[a, b]| a.time < b.time || !a.conflicts_with(b));
+    let jam = (!fuses && dice.percent(10)).then(|| dice.pick(&[2, 3]));
+    let clauses = match jam {
+        Some(copies) => vec![format!("unroll_and_jam({copies})")],
+        None if fuses => vec!["fuse".into()],
+        None => reorder(dice, depth, is_triangular, &mut instances),
+    };
+    // A block must be right wherever it starts, since the ends of a loop are done in narrower ones.
+    let stays_ahead = |a: &Instance, b: &Instance| match jam {
+        Some(copies) => b.time[0] - a.time[0] >= copies || a.time[1..depth] <= b.time[1..depth],
+        None => a.time < b.time,
+    };
+    let is_legal = instances.iter().array_combinations().all(|[a, b]| stays_ahead(a, b) || !a.conflicts_with(b));
 
     let line = |statement: &Statement| {
         let sources = statement.sources.iter().map(|source| format!("{} / 2", source.text())).format(" - ");
@@ -118,14 +128,6 @@ fn reorder(dice: &Dice, depth: usize, is_triangular: bool, instances: &mut [Inst
     // Only in a rectangular nest is it fixed where tiles start.
     if !is_skewed && !is_triangular && dice.percent(40) {
         let (first, second) = (dice.pick(&[2, 3]), dice.pick(&[2, 3]));
-        if dice.percent(30) {
-            for Instance { time, .. } in instances {
-                let outer = time[0];
-                time[0] = outer / first;
-                time.insert(depth, outer);
-            }
-            return vec![format!("unroll_and_jam({first})")];
-        }
         for Instance { time, .. } in instances.iter_mut() {
             *time = [&[time[0] / first, time[1] / second], &time[..]].concat();
         }

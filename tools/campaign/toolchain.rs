@@ -2,7 +2,7 @@
 
 use hlo_pp::diagnostics::{Code, Diagnostic, Severity};
 use hlo_pp::driver::{self, Options};
-use hlo_pp::source::Source;
+use hlo_pp::source::{Source, Span};
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -27,14 +27,18 @@ impl Toolchain {
         const SANITIZED: &str = "-fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-recover=all";
         // Checks by calls compile much faster than inline ones.
         const BY_CALLS: &str = "--param=asan-instrumentation-with-call-threshold=0";
+        // With the check of bounds, gcc 12 itself miscompiles `a[i] -= c ? a[i] : b[i]`.
+        const NO_BOUNDS: &str = "-fno-sanitize=bounds";
         let own = match self {
-            Toolchain::Gcc => format!("gcc -fopenmp {SANITIZED} {BY_CALLS}"),
+            Toolchain::Gcc => format!("gcc -fopenmp {SANITIZED} {BY_CALLS} {NO_BOUNDS}"),
             Toolchain::Native => "gcc -fopenmp -O2 -march=native -fno-strict-aliasing".into(),
             Toolchain::Clang => format!("{} {SANITIZED}", std::env::var("CLANG").as_deref().unwrap_or("clang")),
-            Toolchain::M32 => format!("gcc -m32 -msse2 -mfpmath=sse {SANITIZED} {BY_CALLS}"),
+            Toolchain::M32 => format!("gcc -m32 -msse2 -mfpmath=sse {SANITIZED} {BY_CALLS} {NO_BOUNDS}"),
             Toolchain::Tcc => "tcc".into(),
             Toolchain::Aarch64 => {
-                "aarch64-linux-gnu-gcc -static -fsanitize=undefined -fsanitize-undefined-trap-on-error".into()
+                format!(
+                    "aarch64-linux-gnu-gcc -static -fsanitize=undefined -fsanitize-undefined-trap-on-error {NO_BOUNDS}"
+                )
             }
         };
         own + " -w -ffp-contract=off"
@@ -80,13 +84,13 @@ impl Toolchain {
 pub struct Filtered {
     pub output: Vec<u8>,
     pub diagnostics: Vec<Diagnostic>,
-    pub changed_regions: usize,
+    pub changed_regions: Vec<Span>,
 }
 
 impl Filtered {
-    /// The first reason for which something wasn't applied.
-    pub fn refusal(&self) -> Option<&Diagnostic> {
-        self.diagnostics.iter().find(|diagnostic| diagnostic.severity > Severity::Remark)
+    /// The reasons for which something wasn't applied.
+    pub fn refusals(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity > Severity::Remark)
     }
 }
 
@@ -99,7 +103,7 @@ pub fn filter(text: &str, options: &Options) -> Result<Filtered, String> {
         None => Ok(Filtered {
             output: outcome.output,
             diagnostics: outcome.diagnostics,
-            changed_regions: outcome.regions.len(),
+            changed_regions: outcome.regions.iter().map(|(span, _)| *span).collect(),
         }),
     }
 }
