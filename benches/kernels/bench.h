@@ -42,7 +42,6 @@
 
 /* And of its right operand: KC rows by this many columns. */
 #define NC64 (16 * NR64)
-#define NC32 (16 * NR32)
 
 /* Each kernel file defines this: it makes the arrays, then calls the kernel under `while (timing())`. */
 void run(void);

@@ -47,6 +47,9 @@ pub fn transform(
         }
     }
     declarations.extend(if let StmtKind::Block(items) = code.kind { items } else { vec![code] });
+    // In the output such a name would mean another variable, and might compile.
+    let strayed = flow::used_out_of_scope(&declarations);
+    assert!(strayed.is_none(), "{strayed:?} is used outside its scope");
     Ok(Transformed { items: declarations, applied: work.applied, remarks: work.remarks })
 }
 
@@ -140,8 +143,12 @@ impl<'w> Work<'w> {
 
     fn rewrite(&mut self, code: &mut Stmt, request: &Request) -> Result<(), Skip> {
         let (scope, kind) = (request.scope, &request.clause.kind);
-        let is_declaration = Node::from(&self.function.body)
-            .any_stmt(|stmt| stmt.span == scope && matches!(stmt.kind, StmtKind::Declaration(_)));
+        let declares = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Declaration(_));
+        // An earlier clause may have made a declaration of an assignment. That too must stay in its block.
+        let is_declaration = Node::from(&self.function.body).any_stmt(|stmt| stmt.span == scope && declares(stmt))
+            || (!request.only.is_empty()
+                && block_around(code, scope)
+                    .is_some_and(|block| block.items().iter().any(|item| scope.contains(item.span) && declares(item))));
         let gone = || Diagnostic::new(Code::NothingToDo, "an earlier clause has removed the annotated code");
         let target = if is_declaration { block_around(code, scope) } else { covering(code, scope) }.ok_or_else(gone)?;
         self.in_context(scope, |cx| match kind {

@@ -6,6 +6,7 @@ use super::value::{Meaning, Reference, Value};
 use super::variables::is_followed;
 use super::{Access, Place, Root};
 use crate::algebra::Poly;
+use crate::pragma::Promise;
 use crate::sema::effects::Effects;
 use crate::sema::library::{self, Callee, Errno};
 use crate::sema::{Context, flow};
@@ -18,6 +19,8 @@ const MAX_CALL_DEPTH: usize = 3;
 
 /// A callee with more nodes than this is taken as unknown.
 const MAX_CALLEE_NODES: usize = 1500;
+/// The same for one that itself calls unknown code.
+const MAX_MURKY_NODES: usize = 100;
 
 impl Raiser<'_> {
     pub(super) fn call(&mut self, source: &Expr, callee: &Expr, arguments: &[Expr]) -> Value {
@@ -93,7 +96,7 @@ impl Raiser<'_> {
                 touch(self, Root::World, false);
                 Value { closed: None, ..result }
             }
-            Callee::Defined(definition) if self.can_follow(&definition, arguments) => {
+            Callee::Defined(definition) if self.can_follow(source, &definition, arguments) => {
                 self.follow(source, &definition, &values, arguments);
                 Value { effects: result.effects || !Effects::of(source, self.cx).is_pure(), ..with_effects }
             }
@@ -117,19 +120,15 @@ impl Raiser<'_> {
         Some(Linear::derived(operation(&a.poly, &b.poly)?, [a.needs(), b.needs()].concat()))
     }
 
-    fn can_follow(&self, function: &Function, arguments: &[Expr]) -> bool {
+    fn can_follow(&self, call: &Expr, function: &Function, arguments: &[Expr]) -> bool {
         // A nested function shares the caller's variables.
         let is_nested = self.cx.function.span.contains(function.span);
-        let is_small = Node::from(&function.body).size() <= MAX_CALLEE_NODES;
-        // Beside a call that may do anything, a callee's own calls have nothing to add.
-        let covers_it = |access: &Access| {
-            access.writes
-                && access.place.root == Root::World
-                && !self.cx.promises.is_independent(access.name())
-                && access.domain.conjuncts().iter().all(|part| self.here.domain.conjuncts().contains(part))
-        };
-        self.here.calls < MAX_CALL_DEPTH
-            && (self.here.calls == 0 || !self.accesses.iter().any(covers_it))
+        // Unknown code hides all that is learnt beside it, unless a promise or a simple test rules it out.
+        let is_murky = Effects::of(call, self.cx).runs_unknown_code
+            && !self.cx.promises.0.iter().any(|promise| matches!(promise, Promise::Independent(_)));
+        let (depth, nodes) = if is_murky { (1, MAX_MURKY_NODES) } else { (MAX_CALL_DEPTH, MAX_CALLEE_NODES) };
+        let is_small = Node::from(&function.body).size() <= nodes;
+        self.here.calls < depth
             && is_small
             && !is_nested
             && function.prototyped

@@ -27,6 +27,8 @@ pub struct Effects {
     pub stores: IndexSet<Option<Expr>>,
     /// The first volatile access, `asm`, unknown call, cleanup, or code that may not return.
     pub observable: Option<Span>,
+    /// It, or a function that it calls, may run code of which nothing is known.
+    pub runs_unknown_code: bool,
     pub errno: Errno,
     pub reads_errno: bool,
     /// It may be undefined where the original wouldn't have run it: a load, a division, a signed overflow...
@@ -61,6 +63,7 @@ impl Effects {
         self.loads.extend(other.loads.iter().cloned());
         self.stores.extend(other.stores.iter().cloned());
         self.observable = self.observable.or(other.observable);
+        self.runs_unknown_code |= other.runs_unknown_code;
         self.errno = self.errno.join(other.errno);
         self.reads_errno |= other.reads_errno;
         self.may_trap |= other.may_trap;
@@ -393,6 +396,7 @@ impl Collector<'_> {
     }
 
     fn anything(&mut self, span: Span) {
+        self.effects.runs_unknown_code = true;
         self.observe(span);
         self.memory(None, Access::Update);
         self.effects.errno = Errno::Either;

@@ -178,6 +178,26 @@ pub fn declared_in<'t>(node: impl Into<Node<'t>>) -> IndexSet<Symbol> {
     declared
 }
 
+/// An automatic variable that these statements declare, and use where that declaration doesn't reach.
+pub fn used_out_of_scope(items: &[Stmt]) -> Option<Symbol> {
+    fn visit(node: Node, visible: &mut IndexSet<Symbol>, outside: &mut IndexSet<Symbol>) {
+        let outer = visible.len();
+        match node {
+            Node::Expr(expr) => outside.extend(expr.as_symbol().filter(|used| !visible.contains(*used)).cloned()),
+            Node::Stmt(Stmt { kind: StmtKind::Declaration(own), .. }) => visible.extend(own.declared().cloned()),
+            Node::Stmt(Stmt { kind: StmtKind::Function(own), .. }) => visible.extend(own.parameters.iter().cloned()),
+            Node::Stmt(_) => {}
+        }
+        node.for_each_child(&mut |child| visit(child, visible, outside));
+        if !matches!(node, Node::Stmt(Stmt { kind: StmtKind::Declaration(_) | StmtKind::Labelled(..), .. })) {
+            visible.truncate(outer);
+        }
+    }
+    let (mut visible, mut outside) = Default::default();
+    items.iter().for_each(|item| visit(item.into(), &mut visible, &mut outside));
+    items.iter().flat_map(declared_in).find(|symbol| symbol.is_automatic() && outside.contains(symbol))
+}
+
 /// The variables that it assigns or steps as a whole, in source order.
 pub fn assigned_in<'t>(node: impl Into<Node<'t>>) -> IndexSet<Symbol> {
     let mut assigned = IndexSet::new();

@@ -90,8 +90,10 @@ impl Symbol {
         Symbol::new(name, ty, kind, Span::NONE, Attributes::default())
     }
 
-    pub fn local(name: &str, ty: Type) -> Symbol {
-        Symbol::fresh(name, ty, SymbolKind::Variable(Storage::Automatic))
+    /// A hint such as `list->next` gives its last word.
+    pub fn local(hint: &str, ty: Type) -> Symbol {
+        let is_break = |letter: char| letter.is_ascii() && !letter.is_ascii_alphanumeric() && !"_$\\".contains(letter);
+        Symbol::fresh(hint.rsplit(is_break).next().unwrap_or(hint), ty, SymbolKind::Variable(Storage::Automatic))
     }
 
     pub fn label(name: &str) -> Symbol {

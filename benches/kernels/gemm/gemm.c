@@ -6,7 +6,8 @@
 #define RANDOM random_f32
 #define BLAS_GEMM cblas_sgemm
 #define NR NR32
-#define NC NC32
+#define NC (12 * NR)
+#define DEPTH 384
 #define RECIPE_NR 48
 #else
 #define REAL double
@@ -14,6 +15,7 @@
 #define BLAS_GEMM cblas_dgemm
 #define NR NR64
 #define NC NC64
+#define DEPTH KC
 #define RECIPE_NR 24
 #endif
 
@@ -33,10 +35,10 @@ KERNEL void gemm(int n, int m, int p, REAL *RESTRICT C, const REAL *RESTRICT A, 
 #pragma hlo tile(i: 240, j: RECIPE_NR, k: 256) interchange(k_tile, i_tile, j_tile) \
     unroll_and_jam(i: 8) vectorize(j: RECIPE_NR) promote
 #elif defined _OPENMP
-#pragma hlo tile(j: NC, k: KC) interchange(j_tile, k_tile, i) \
+#pragma hlo tile(j: NC, k: DEPTH) interchange(j_tile, k_tile, i) \
     unroll_and_jam(i: MR) vectorize(j: NR) promote pack(B: k_tile) parallel(j_tile)
 #else
-#pragma hlo tile(j: NC, k: KC) interchange(k_tile, j_tile, i) \
+#pragma hlo tile(j: NC, k: DEPTH) interchange(k_tile, j_tile, i) \
     unroll_and_jam(i: MR) vectorize(j: NR) promote pack(B: j_tile)
 #endif
     for (int i = 0; i < n; i++)

@@ -3,7 +3,7 @@
 
 KERNEL void jacobi_1d(int steps, int n, double A[RESTRICT n], double B[RESTRICT n])
 {
-#pragma hlo vectorize(i: 4 * LANES64)
+#pragma hlo vectorize(i: LANES64)
     for (int t = 0; t < steps; t++) {
         for (int i = 1; i < n - 1; i++)
             B[i] = (1.0 / 3) * (A[i - 1] + A[i] + A[i + 1]);
