@@ -92,6 +92,16 @@ impl Cond {
         }
     }
 
+    /// An estimate of its convex pieces, in which each `min`, `max` or choice doubles them.
+    pub fn cases(&self) -> usize {
+        let mut choices = BTreeSet::new();
+        let is_choice = |atom: &&Atom| matches!(atom, Atom::Min(..) | Atom::Max(..) | Atom::Select(..));
+        self.for_each_poly(&mut |value| {
+            value.for_each_monomial(&mut |monomial| choices.extend(monomial.iter().filter(is_choice).cloned()))
+        });
+        self.pieces().saturating_mul(1 << choices.len().min(30))
+    }
+
     pub fn for_each_poly(&self, visit: &mut dyn FnMut(&Poly)) {
         match self {
             Cond::NonNegative(value) | Cond::Zero(value) | Cond::NonZero(value) => visit(value),

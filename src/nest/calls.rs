@@ -129,6 +129,7 @@ impl Raiser<'_> {
         let (depth, nodes) = if is_murky { (1, MAX_MURKY_NODES) } else { (MAX_CALL_DEPTH, MAX_CALLEE_NODES) };
         let is_small = Node::from(&function.body).size() <= nodes;
         self.here.calls < depth
+            && !self.is_moot
             && is_small
             && !is_nested
             && function.prototyped

@@ -21,6 +21,10 @@ pub fn compare(op: BinaryOp, a: &Poly, b: &Poly) -> Cond {
     }
 }
 
+/// Inside a statement or a callee, a test that would cut the domain into more parts than this is taken as unknown:
+/// every later question costs isl time for each of them.
+const MAX_CASES: usize = 32;
+
 impl Raiser<'_> {
     /// The two sides of a comparison, in their common type, and that type's width.
     pub(super) fn compared(&mut self, operands: &[Value; 2], sources: [&Expr; 2]) -> Option<(Linear, Linear, u32)> {
@@ -70,7 +74,10 @@ impl Raiser<'_> {
     pub(super) fn test(&mut self, condition: &Expr) -> (Value, Truth) {
         let value = self.evaluate(condition);
         let truth = self.truth(&value, condition);
-        let is_sound = self.commit(&truth.needs, if truth.is_decided() { Use::Data } else { Use::Refinement });
+        let is_simple = |side: &Cond| (&self.here.domain & side).cases() <= MAX_CASES;
+        let is_worthwhile = !self.here.verbatim || (is_simple(&truth.when_true) && is_simple(&truth.when_false));
+        let is_sound =
+            is_worthwhile && self.commit(&truth.needs, if truth.is_decided() { Use::Data } else { Use::Refinement });
         (value, if is_sound { Truth { needs: Vec::new(), ..truth } } else { Truth::UNKNOWN })
     }
 

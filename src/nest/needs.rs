@@ -39,7 +39,7 @@ impl Raiser<'_> {
     /// Whether the needs can be relied on here from now on.
     pub(super) fn commit(&mut self, needs: &[Need], usage: Use) -> bool {
         let mut needs = needs.iter().filter(|need| matches!(usage, Use::Data | Use::Refinement) || !need.is_overflow);
-        self.trial || needs.all(|need| self.commit_one(need, usage))
+        self.trial || needs.all(|need| !self.is_moot && self.commit_one(need, usage))
     }
 
     fn commit_one(&mut self, need: &Need, usage: Use) -> bool {
@@ -83,6 +83,6 @@ impl Raiser<'_> {
 
     pub(super) fn proves(&self, condition: &Cond) -> bool {
         let both = &self.here.domain & !condition;
-        condition.is_affine() && Set::of(&(&both & both.facts() & self.nest.known())).is_empty()
+        !self.is_moot && condition.is_affine() && Set::of(&(&both & both.facts() & self.nest.known())).is_empty()
     }
 }

@@ -83,6 +83,8 @@ pub(super) struct Raiser<'a> {
     pub here: Position,
     /// A trial run, which looks for inductions and records nothing.
     pub trial: bool,
+    /// The outermost loop isn't counted, so no clause can act on this model, and it need not be precise.
+    pub is_moot: bool,
     /// Those of the statement being raised.
     pub accesses: Vec<Access>,
     /// Declared inside a statement or a callee, so no other statement can touch them.
@@ -164,6 +166,7 @@ impl<'a> Raiser<'a> {
             params: Params::default(),
             bindings: Bindings::new(),
             trial: false,
+            is_moot: false,
             accesses: Vec::new(),
             locals: HashSet::new(),
             dissolved: HashSet::new(),

@@ -39,6 +39,9 @@ impl Raiser<'_> {
         match &item.kind {
             StmtKind::Block(items) if is_plain => return self.raise_items(items),
             StmtKind::Loop(looped) if self.raise_loop(item, looped) => return,
+            StmtKind::Loop(_) if self.here.loops.is_empty() => {
+                self.is_moot = matches!(self.whole.items(), [only] if std::ptr::eq(only, item));
+            }
             StmtKind::If(condition, then, otherwise)
                 if is_plain && self.raise_if(item, condition, then, otherwise.as_deref()) =>
             {
