@@ -95,7 +95,12 @@ impl<'w> Work<'w> {
                 self.descend(stmt, &inner)?;
                 self.finish_later(stmt, &own)
             }
-            Err((at, skip)) if run[at].lenient => run[at].excuse(skip),
+            Err((at, skip)) if run[at].lenient => {
+                run[at].excuse(skip)?;
+                // The user's own pragmas don't fall with those of `--apply`.
+                let written = run.iter().filter(|request| !request.lenient).cloned().collect_vec();
+                if written.is_empty() { Ok(()) } else { self.nest(stmt, &written, prefer_whole) }
+            }
             Err((at, skip)) => Err(run[at].blame(skip)),
         }
     }

@@ -13,6 +13,8 @@ use tempfile::TempDir;
 const HARNESS: &str = include_str!("harness.c");
 /// The harness's first scenarios have separate arrays and ordinary sizes.
 const ORDINARY_SCENARIOS: usize = 2;
+/// The few nests with more new code than this would take most of the compilers' time.
+const MAX_CODE_BYTES: usize = 100_000;
 const SIGXCPU: i32 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -223,7 +225,10 @@ pub fn probe(path: &Path, suggests: bool) -> io::Result<Result<String, String>> 
         Ok(filtered) => filtered,
         Err(message) => return Ok(Err(message)),
     };
-    let changes = filtered.changed_regions.iter().map(|span| format!("{}\n", span.start));
+    let changes = filtered.changed_regions.iter().map(|(span, bytes)| match *bytes > MAX_CODE_BYTES {
+        true => format!("{} too-long-to-build {bytes} bytes\n", span.start),
+        false => format!("{}\n", span.start),
+    });
     let refusals = filtered.refusals().filter_map(|refusal| {
         let offset = refusal.labels.iter().map(|(span, _)| span).find(|span| !span.is_none())?.start;
         Some(format!("{offset} {} {}\n", refusal.code.name(), refusal.message.replace('\n', " ")))

@@ -84,7 +84,8 @@ impl Toolchain {
 pub struct Filtered {
     pub output: Vec<u8>,
     pub diagnostics: Vec<Diagnostic>,
-    pub changed_regions: Vec<Span>,
+    /// Each with the bytes of its new code.
+    pub changed_regions: Vec<(Span, usize)>,
 }
 
 impl Filtered {
@@ -103,7 +104,7 @@ pub fn filter(text: &str, options: &Options) -> Result<Filtered, String> {
         None => Ok(Filtered {
             output: outcome.output,
             diagnostics: outcome.diagnostics,
-            changed_regions: outcome.regions.iter().map(|(span, _)| *span).collect(),
+            changed_regions: outcome.regions.iter().map(|(span, code)| (*span, code.len())).collect(),
         }),
     }
 }

@@ -56,7 +56,8 @@ pub const PROMISES: Group = Group {
             names: &["assume_noalias"],
             forms: &["assume_noalias", "assume_noalias(A, B)"],
             description: "Distinct arrays, and distinct rows of a `T **`, don't overlap, so no run-time check is \
-                needed for them.",
+                needed for them. Two pointers that the function makes from one, or loads from what may be one slot, \
+                are not distinct arrays, and are still tested.",
             example: "#pragma hlo assume_noalias(x, y) reverse\nfor (int i = 0; i < n; i++) y[i] += x[i];",
             read: |call| one(Promise::NoAlias(call.arrays()?)),
         },
