@@ -30,6 +30,7 @@ pub struct Span {
     pub origin: Poly,
     /// The most that there are in any iteration.
     pub length: Poly,
+    values: Set,
 }
 
 impl Span {
@@ -45,7 +46,14 @@ impl Span {
         let offset = Poly::from(&value) - &origin;
         let greatest =
             values.greatest_constant(&offset).map(Poly::from).or_else(|| values.greatest(&offset, Var::is_param))?;
-        Some(Span { origin, length: greatest + 1 })
+        Some(Span { origin, length: greatest + 1, values })
+    }
+
+    /// Its length for the sizes at hand, where that is otherwise a whole tile's.
+    pub fn needed_length(&self) -> Poly {
+        let greatest = || self.values.greatest(&(Poly::from(&Var::placeholder(1)) - &self.origin), Var::is_param);
+        let needed = self.length.as_constant().and_then(|_| greatest());
+        needed.map_or(self.length.clone(), |greatest| self.length.lesser(&(greatest + 1)))
     }
 }
 
@@ -69,6 +77,20 @@ impl Buffer {
     }
 }
 
+/// Whether so many elements come from the heap although their number is a constant.
+pub fn is_large(lengths: &[Poly], element: &TypeName, frame: &Frame) -> bool {
+    count_of(lengths).is_some_and(|count| !fits_stack(count, element, frame)) && !frame.is_threaded
+}
+
+fn count_of(lengths: &[Poly]) -> Option<i128> {
+    lengths.iter().try_fold(1i128, |count, length| Some(count.saturating_mul(length.as_constant()?)))
+}
+
+fn fits_stack(count: i128, element: &TypeName, frame: &Frame) -> bool {
+    let limit = if frame.is_threaded { THREAD_STACK_BYTES } else { STACK_BYTES };
+    count.saturating_mul(element.ty.size().unwrap_or(64).into()) <= limit
+}
+
 impl Generator<'_> {
     /// Adds its declaration to `code` if it is on the stack.
     pub(super) fn buffer(
@@ -80,10 +102,7 @@ impl Generator<'_> {
         frame: &Frame,
         code: &mut Vec<Stmt>,
     ) -> Result<Buffer, Refusal> {
-        let count = lengths.iter().try_fold(1i128, |count, length| Some(count.saturating_mul(length.as_constant()?)));
-        let limit = if frame.is_threaded { THREAD_STACK_BYTES } else { STACK_BYTES };
-        if let Some(count) = count.filter(|count| count.saturating_mul(element.ty.size().unwrap_or(64).into()) <= limit)
-        {
+        if let Some(count) = count_of(&lengths).filter(|count| fits_stack(*count, element, frame)) {
             let symbol = Symbol::local(name, element.ty.array_of(Length::Fixed(count as u64)));
             let suffix = Verbatim::words("[").then_expr(c::int(count as i64)).then("]");
             let suffix = if count >= 64 { suffix.then("__attribute__ ( ( __aligned__ ( 64 ) ) )") } else { suffix };

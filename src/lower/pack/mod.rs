@@ -8,7 +8,7 @@ mod layout;
 
 use self::copy::Copier;
 use self::layout::{Axis, Layout, arranged, axes_of};
-use super::buffer::{Buffer, Span};
+use super::buffer::{Buffer, Span, is_large};
 use super::frame::Frame;
 use super::placed::{Placed, Site};
 use super::promote::Bracket;
@@ -209,11 +209,12 @@ impl<'g> Generator<'g> {
         let needs_flags = !written.is_subset(&touched(&|access| access.writes && access.certain));
 
         let element = TypeName::of_value(&first.place.map(&|_| Poly::zero()).to_c());
-        let mut lengths = arranged(
-            &layouts,
-            |layout, _| layout.span.length.clone(),
-            |length, width| (length.ceil(width), width.into()),
-        );
+        let in_panels = |length: &Poly, width| (length.ceil(width), width.into());
+        let mut lengths = arranged(&layouts, |layout, _| layout.span.length.clone(), in_panels);
+        // A small call would spend its time on mapping a whole tile's memory. The outermost length is no stride.
+        if is_large(&lengths, &element, frame) {
+            lengths[0] = arranged(&layouts, |layout, _| layout.span.needed_length(), in_panels).swap_remove(0);
+        }
         // Long rows that are a power of two apart would all fall into a few sets of the cache.
         if let [_, .., row] = &mut lengths[..]
             && row.as_constant().is_some_and(|length| length >= 64 && length % 32 == 0)
