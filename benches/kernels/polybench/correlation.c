@@ -5,14 +5,14 @@
 KERNEL void correlation(int m, int n, double count, double X[RESTRICT n][m], double corr[RESTRICT m][m],
                         double mean[RESTRICT m], double deviation[RESTRICT m])
 {
-#pragma hlo interchange(i, j) unroll_and_jam(i: 4) vectorize(j: 2 * LANES64)
+#pragma hlo specialize(n >= 16) interchange(i, j) unroll_and_jam(i: 4) vectorize(j: 2 * LANES64)
     for (int j = 0; j < m; j++) {
         mean[j] = 0;
         for (int i = 0; i < n; i++)
             mean[j] += X[i][j];
         mean[j] /= count;
     }
-#pragma hlo interchange(i, j) unroll_and_jam(i: 4) vectorize(j: 2 * LANES64)
+#pragma hlo specialize(n >= 16) interchange(i, j) unroll_and_jam(i: 4) vectorize(j: 2 * LANES64)
     for (int j = 0; j < m; j++) {
         deviation[j] = 0;
         for (int i = 0; i < n; i++)
@@ -22,13 +22,13 @@ KERNEL void correlation(int m, int n, double count, double X[RESTRICT n][m], dou
         /* A variable that hardly varies is left unscaled. */
         deviation[j] = deviation[j] <= 0.1 ? 1 : deviation[j];
     }
-#pragma hlo vectorize(j: 2 * LANES64)
+#pragma hlo specialize(n >= 16) vectorize(j: 2 * LANES64)
     for (int i = 0; i < n; i++)
         for (int j = 0; j < m; j++) {
             X[i][j] -= mean[j];
             X[i][j] /= sqrt(count) * deviation[j];
         }
-#pragma hlo only(S2) tile(j: 2 * NC64, k: KC) interchange(k_tile, j_tile, i) \
+#pragma hlo specialize(n >= 16) only(S2) tile(j: 2 * NC64, k: KC) interchange(k_tile, j_tile, i) \
     unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(X: j_tile)
     for (int i = 0; i < m - 1; i++) {
         corr[i][i] = 1;

@@ -4,7 +4,7 @@
 KERNEL void covariance(int m, int n, double count, double X[RESTRICT n][m], double cov[RESTRICT m][m],
                        double mean[RESTRICT m])
 {
-#pragma hlo interchange(i, j) unroll_and_jam(i: 4) vectorize(j: 2 * LANES64)
+#pragma hlo specialize(n >= 16) interchange(i, j) unroll_and_jam(i: 4) vectorize(j: 2 * LANES64)
     for (int j = 0; j < m; j++) {
         mean[j] = 0;
         for (int i = 0; i < n; i++)
@@ -14,7 +14,7 @@ KERNEL void covariance(int m, int n, double count, double X[RESTRICT n][m], doub
     for (int i = 0; i < n; i++)
         for (int j = 0; j < m; j++)
             X[i][j] -= mean[j];
-#pragma hlo only(S1) tile(j: 2 * NC64, k: KC) interchange(k_tile, j_tile, i) \
+#pragma hlo specialize(n >= 16) only(S1) tile(j: 2 * NC64, k: KC) interchange(k_tile, j_tile, i) \
     unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(X: j_tile)
     for (int i = 0; i < m; i++)
         for (int j = i; j < m; j++) {

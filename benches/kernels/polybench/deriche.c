@@ -41,7 +41,7 @@ KERNEL void deriche(int n, int m, float alpha, float in[RESTRICT n][m], float ou
         for (int j = 0; j < m; j++)
             out[i][j] = forward[i][j] + backward[i][j];
 
-#pragma hlo interchange(i, j) vectorize(j: 2 * LANES32)
+#pragma hlo specialize(n >= 16) interchange(i, j) vectorize(j: 2 * LANES32)
     for (int j = 0; j < m; j++) {
         x1 = 0;
         y1 = 0;
@@ -53,7 +53,7 @@ KERNEL void deriche(int n, int m, float alpha, float in[RESTRICT n][m], float ou
             y1 = forward[i][j];
         }
     }
-#pragma hlo interchange(i, j) vectorize(j: 2 * LANES32)
+#pragma hlo specialize(n >= 16) interchange(i, j) vectorize(j: 2 * LANES32)
     for (int j = 0; j < m; j++) {
         x1 = 0;
         x2 = 0;

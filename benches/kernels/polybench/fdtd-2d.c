@@ -4,7 +4,8 @@
 KERNEL void fdtd_2d(int steps, int n, int m, double ex[RESTRICT n][m], double ey[RESTRICT n][m],
                     double hz[RESTRICT n][m], double source[RESTRICT steps])
 {
-#pragma hlo schedule("S0[t,j] -> [t, t, t+j]; S1[t,i,j] -> [t, t+i, t+j]; S2[t,i,j] -> [t, t+i, t+j]; S3[t,i,j] -> [t, t+i+1, t+j+1]") \
+#pragma hlo specialize(n >= 16) \
+    schedule("S0[t,j] -> [t, t, t+j]; S1[t,i,j] -> [t, t+i, t+j]; S2[t,i,j] -> [t, t+i, t+j]; S3[t,i,j] -> [t, t+i+1, t+j+1]") \
     tile(c0: 10, c1: 2) distribute(c2) vectorize(c2: 2 * LANES64)
     for (int t = 0; t < steps; t++) {
         for (int j = 0; j < m; j++)

@@ -3,7 +3,7 @@
 
 KERNEL void jacobi_2d(int steps, int n, double A[RESTRICT n][n], double B[RESTRICT n][n])
 {
-#pragma hlo schedule("S0[t,i,j] -> [t, 2*t+i, j]; S1[t,i,j] -> [t, 2*t+i+1, j]") \
+#pragma hlo specialize(n >= 16) schedule("S0[t,i,j] -> [t, 2*t+i, j]; S1[t,i,j] -> [t, 2*t+i+1, j]") \
     tile(c0: 8, c1: 2) distribute(c2) vectorize(c2: 4 * LANES64)
     for (int t = 0; t < steps; t++) {
         for (int i = 1; i < n - 1; i++)

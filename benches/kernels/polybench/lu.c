@@ -3,7 +3,7 @@
 
 KERNEL void lu(int n, double A[RESTRICT n][n])
 {
-#pragma hlo schedule("S0[i,j,k] -> [i,j,k]; S1[i,j] -> [i,j,j]; S2[i,j,k] -> [i,j,k]") \
+#pragma hlo specialize(n >= 16) schedule("S0[i,j,k] -> [i,j,k]; S1[i,j] -> [i,j,j]; S2[i,j,k] -> [i,j,k]") \
     tile(c2: 64) interchange(c2_tile, c0, c1) split(c1 < 64 * c2_tile + 64) distribute(c0) \
     split(c0 < 64 * c2_tile + 64) only(c1_1) unroll_and_jam(c0: 8) promote \
     only(c1_2) tile(c1: 2 * NC64) interchange(c1_tile, c0) \

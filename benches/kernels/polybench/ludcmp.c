@@ -4,7 +4,8 @@
 KERNEL void ludcmp(int n, double A[RESTRICT n][n], double b[RESTRICT n], double x[RESTRICT n], double y[RESTRICT n])
 {
     double rest;
-#pragma hlo schedule("S0[i,j] -> [i,j,-1]; S1[i,j,k] -> [i,j,k]; S2[i,j] -> [i,j,j]; S3[i,j] -> [i,j,-1]; S4[i,j,k] -> [i,j,k]; S5[i,j] -> [i,j,i]") \
+#pragma hlo specialize(n >= 16) \
+    schedule("S0[i,j] -> [i,j,-1]; S1[i,j,k] -> [i,j,k]; S2[i,j] -> [i,j,j]; S3[i,j] -> [i,j,-1]; S4[i,j,k] -> [i,j,k]; S5[i,j] -> [i,j,i]") \
     tile(c2: 64) interchange(c2_tile, c0, c1) split(c1 < 64 * c2_tile + 63) distribute(c0) \
     split(c0 < 64 * c2_tile + 63) only(c1_2) vectorize(c1: NR64) \
     only(c0_2) tile(c1_2: 32) interchange(c1_tile, c0) only(c1_tile) unroll_and_jam(c0: MR) pack(A: c1_tile)

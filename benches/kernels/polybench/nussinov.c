@@ -5,7 +5,8 @@
 
 KERNEL void nussinov(int n, char base[RESTRICT n], int pairs[RESTRICT n][n])
 {
-#pragma hlo schedule("S0[i,j] -> [-i,j-1,j]; S1[i,j] -> [-i,j-1,j]; S2[i,j] -> [-i,j-1,j]; S3[i,j] -> [-i,j-1,j]; S4[i,j,k] -> [-i,k,j]") \
+#pragma hlo specialize(n >= 16) \
+    schedule("S0[i,j] -> [-i,j-1,j]; S1[i,j] -> [-i,j-1,j]; S2[i,j] -> [-i,j-1,j]; S3[i,j] -> [-i,j-1,j]; S4[i,j,k] -> [-i,k,j]") \
     only(S4) vectorize(c2: 2 * LANES32) promote
     for (int i = n - 1; i >= 0; i--)
         for (int j = i + 1; j < n; j++) {

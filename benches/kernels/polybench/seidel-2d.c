@@ -3,7 +3,7 @@
 
 KERNEL void seidel_2d(int steps, int n, double A[RESTRICT n][n])
 {
-#pragma hlo skew(j: 2*i) unroll_and_jam(i: 8)
+#pragma hlo specialize(n >= 16) skew(j: 2*i) unroll_and_jam(i: 8)
     for (int t = 0; t < steps; t++)
         for (int i = 1; i < n - 1; i++)
             for (int j = 1; j < n - 1; j++)

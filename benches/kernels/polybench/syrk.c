@@ -3,7 +3,7 @@
 
 KERNEL void syrk(int n, int m, double alpha, double beta, double C[RESTRICT n][n], double A[RESTRICT n][m])
 {
-#pragma hlo interchange(j, k) only(S1) tile(j: 2 * NC64, k: KC) interchange(k_tile, j_tile, i) \
+#pragma hlo specialize(n >= 16) interchange(j, k) only(S1) tile(j: 2 * NC64, k: KC) interchange(k_tile, j_tile, i) \
     unroll_and_jam(i: MR) vectorize(j: NR64) promote pack(A: j_tile)
     for (int i = 0; i < n; i++) {
         for (int j = 0; j <= i; j++)

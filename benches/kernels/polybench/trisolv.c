@@ -3,7 +3,8 @@
 
 KERNEL void trisolv(int n, double L[RESTRICT n][n], double x[RESTRICT n], double b[RESTRICT n])
 {
-#pragma hlo schedule("S0[i] -> [i,-1]; S1[i,j] -> [i,j]; S2[i] -> [i,i]") unroll_and_jam(c0: 8) promote
+#pragma hlo specialize(n >= 16) \
+    schedule("S0[i] -> [i,-1]; S1[i,j] -> [i,j]; S2[i] -> [i,i]") unroll_and_jam(c0: 8) promote
     for (int i = 0; i < n; i++) {
         x[i] = b[i];
         for (int j = 0; j < i; j++)
