@@ -125,7 +125,10 @@ pub fn plan(subject: &Subject, frame: &Frame) -> Vec<Stretch> {
             && frame.context.implies(&(count.le(0) | count.modulo(width.into()).equals(0)))
     };
     let mut widths = widths(block, frame);
-    widths.truncate(widths.iter().position(|&width| width == 1 || divides(width)).map_or(widths.len(), |at| at + 1));
+    // A width leaves nothing over only if it also divides what the wider blocks have taken.
+    let is_last =
+        |at: &usize| widths[..*at].iter().all(|wider| wider.is_multiple_of(widths[*at])) && divides(widths[*at]);
+    widths.truncate((0..widths.len() - 1).find(is_last).map_or(widths.len(), |at| at + 1));
     let blocks = widths.into_iter().enumerate().map(|(at, width)| Stretch {
         width,
         last: last.clone(),

@@ -75,6 +75,7 @@ impl Batch {
     pub fn judge(&self, kernels: &[Kernel]) -> io::Result<Vec<Verdict>> {
         match (self.judge_together(kernels)?, kernels.split_at(kernels.len() / 2)) {
             (Ok(verdicts), _) => Ok(verdicts),
+            (Err((fault, _)), ([], [only])) if !self.is_valid(only, fault)? => Ok(vec![Verdict::Undefined]),
             (Err((fault, message)), ([], _)) => Ok(vec![Verdict::Failed(fault, message)]),
             (Err(_), (first, second)) => Ok([self.judge(first)?, self.judge(second)?].concat()),
         }
@@ -175,7 +176,7 @@ impl Batch {
                 continue;
             };
             match self.judge(std::slice::from_ref(&smaller))?.pop() {
-                Some(Verdict::Failed(same, said)) if same == fault && self.is_valid(&smaller, fault)? => {
+                Some(Verdict::Failed(same, said)) if same == fault => {
                     (kernel, message, has_shrunk) = (smaller, said, true);
                 }
                 _ => at += 1,
@@ -184,7 +185,7 @@ impl Batch {
         Ok((kernel, message))
     }
 
-    /// Cutting a declaration out makes any kernel fail to compile.
+    /// A kernel may fail to compile as it is, above all once a declaration is cut out.
     fn is_valid(&self, kernel: &Kernel, fault: Fault) -> io::Result<bool> {
         let unfiltered =
             || self.toolchain.build((self.prelude.clone() + &program(kernel)).as_bytes(), self.folder.path());

@@ -30,7 +30,7 @@ fn clause(dice: &Dice, depth: usize, names: &mut Vec<String>) -> String {
     let (on, alone) = if dice.percent(60) { (format!("{name}: "), format!("({name})")) } else { Default::default() };
     let (size, array) = (dice.pick(&[2, 2, 3, 4, 4, 5, 8]), dice.pick(&["a", "b", "c", "ga", "gc"]));
     match dice.below(56) {
-        0..=2 => format!("unroll({on}{})", dice.pick(&[2, 2, 3, 4])),
+        0..=2 => format!("unroll({on}{})", dice.pick(&[2, 2, 2, 3, 3, 4, 5])),
         3 => format!("unroll({on}full)"),
         4 | 5 => format!("peel({on}{})", dice.pick(&[1, 2, -1, -2])),
         6 => format!("unswitch{alone}"),
@@ -41,7 +41,8 @@ fn clause(dice: &Dice, depth: usize, names: &mut Vec<String>) -> String {
             let tiled: Vec<&str> =
                 ITERATORS[..depth].iter().copied().filter(|own| *own == iterator || dice.percent(60)).collect();
             names.extend(tiled.iter().map(|name| format!("{name}_tile")));
-            let sizes: Vec<String> = tiled.iter().map(|name| format!("{name}: {}", dice.pick(&[2, 3, 4, 8]))).collect();
+            let sizes: Vec<String> =
+                tiled.iter().map(|name| format!("{name}: {}", dice.pick(&[1, 2, 2, 3, 3, 4, 4, 5, 6, 8]))).collect();
             format!("tile({})", sizes.join(", "))
         }
         17..=20 if names.len() > 1 => {
@@ -52,7 +53,7 @@ fn clause(dice: &Dice, depth: usize, names: &mut Vec<String>) -> String {
         21 | 22 => format!("reverse{alone}"),
         23 => "fuse".into(),
         24 | 25 => format!("distribute{alone}"),
-        26..=28 if names.len() > 1 => format!("unroll_and_jam({on}{})", dice.pick(&[2, 2, 3, 4])),
+        26..=28 if names.len() > 1 => format!("unroll_and_jam({on}{})", dice.pick(&[2, 2, 2, 3, 3, 4, 5, 7])),
         29 if depth > 1 => format!("skew({}: {}i)", ITERATORS[1 + dice.below(depth - 1)], dice.pick(&["", "2*", "-"])),
         30 => format!("{}({on}{})", dice.pick(&["shift", "shift_to", "scale"]), dice.pick(&[1, 2, 5])),
         31 => format!("{}{alone}", dice.pick(&["normalize", "narrow"])),
@@ -86,6 +87,6 @@ fn clause(dice: &Dice, depth: usize, names: &mut Vec<String>) -> String {
         49 => format!("fuse({name})"),
         50 => dice.pick(&["inline(mix)", "inline(blend)", "inline(clamp)", "to_nac_types", "flatten"]).into(),
         51 => "auto".into(),
-        _ => format!("vectorize({on}{})", dice.pick(&[2, 4, 4, 8, 8, 16, 6])),
+        _ => format!("vectorize({on}{})", dice.pick(&[2, 4, 4, 8, 8, 16, 3, 5, 6, 10, 12])),
     }
 }

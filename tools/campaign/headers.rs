@@ -22,7 +22,7 @@ impl Builder<'_> {
         match (dice.below(20), outer.last()) {
             (0 | 1, Some(enclosing)) => end = format!("(int){}{}", enclosing.value, dice.pick(&["", " + 1"])),
             (2 | 3, Some(enclosing)) => (first, least) = (enclosing.value.clone(), enclosing.least),
-            (4 | 5, _) => end = dice.pick(&["4", "7", "8", "9"]).into(),
+            (4 | 5 | 9, _) => end = (3 + dice.below(self.kernel.limit - 2)).to_string(),
             (6, _) => end = format!("s->{size}"),
             (7, _) => end = format!("({size} < 6 ? {size} : 6)"),
             (8, _) if is_signed => end = format!("{size} - 1"),
