@@ -21,6 +21,8 @@ const PACK_CYCLES: f64 = 1.5;
 const MINOR_SHARE: f64 = 0.02;
 /// A statement that runs for only one lane of a block keeps the block's sums out of registers.
 const MASKED_SLOWDOWN: f64 = 5.0;
+/// A vector store that must leave some lanes alone. Jammed copies can't share one.
+const MASKED_STORE_CYCLES: f64 = 6.0;
 /// How often the code under an `if` is taken to run. Vectors run it always, and then select.
 const TAKEN: f64 = 0.3;
 
@@ -180,7 +182,9 @@ impl Kernel<'_> {
                 at_ends += if own.is_in_memory() { moves * if writes { 2.0 } else { 0.5 } } else { 0.0 };
             } else if own.is_in_memory() || self.is_buffered(own) {
                 loads += if reads { moves } else { 0.0 };
-                stores += if writes { moves } else { 0.0 };
+                let is_masked = along.is_some() && same().all(|own| !own.access.writes || !own.access.certain);
+                let own_stores = if is_masked { copies * vectors * MASKED_STORE_CYCLES } else { moves };
+                stores += if writes { own_stores } else { 0.0 };
                 shuffles += if is_gathered { 2.0 * moves } else { 0.0 };
                 shared += if rows < copies { registers } else { 0.0 };
             }

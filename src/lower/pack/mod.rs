@@ -16,7 +16,7 @@ use super::{Generator, Refusal};
 use crate::algebra::{Cond, Poly, Var};
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::isl::Set;
-use crate::nest::{Access, Aliasing, Place};
+use crate::nest::{Access, Aliasing, Place, Sameness};
 use crate::schedule::Level;
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -111,8 +111,12 @@ impl<'g> Generator<'g> {
                 _ if !site(&other).touches() || !(writes || b.writes) => true,
                 Aliasing::Never => true,
                 Aliasing::SameRoot if !writes && whole.contains(&other) => true,
+                // Subscripts that can't be compared could give one element two positions in the buffer.
                 Aliasing::SameRoot => {
-                    family.contains(&other) && is_packable(site(&other)) && self.obligations.require_whole_shape(a, b)
+                    family.contains(&other)
+                        && self.nest.same_location(a, b, Sameness::OneRoot).exact
+                        && is_packable(site(&other))
+                        && self.obligations.require_whole_shape(a, b)
                 }
                 _ if self.nest.is_promised_independent(a, b, &self.cx.promises) => true,
                 Aliasing::Checkable => self.obligations.require_apart(a, b, None),
