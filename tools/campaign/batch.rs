@@ -27,6 +27,9 @@ pub enum Fault {
     IllegalAccepted,
 }
 
+/// The outer error is the campaign's own; the inner one is a fault that it found.
+pub type Attempt<T> = io::Result<Result<T, (Fault, String)>>;
+
 #[derive(Clone)]
 pub enum Verdict {
     /// With the name of the diagnostic's code.
@@ -50,7 +53,7 @@ pub struct Batch {
     /// The harness, preprocessed. Kernels use no macro, so they are just appended.
     prelude: String,
     folder: TempDir,
-    /// The CPU seconds that one nest may take to filter.
+    /// The CPU seconds that filtering may take, beyond one for each nest.
     patience: u32,
     /// Whether the filter searches for a way on after each refusal.
     suggests: bool,
@@ -81,7 +84,7 @@ impl Batch {
         }
     }
 
-    fn judge_together(&self, kernels: &[Kernel]) -> io::Result<Result<Vec<Verdict>, (Fault, String)>> {
+    fn judge_together(&self, kernels: &[Kernel]) -> Attempt<Vec<Verdict>> {
         let (mut text, mut starts) = (self.prelude.clone(), Vec::new());
         for (index, kernel) in kernels.iter().enumerate() {
             starts.push(text.len());
@@ -112,7 +115,7 @@ impl Batch {
     }
 
     /// The output, and what [`probe`] found. The filter runs in a process of its own, since it may hang or abort.
-    fn filtered(&self, text: &str, nests: usize) -> io::Result<Result<(Vec<u8>, String), (Fault, String)>> {
+    fn filtered(&self, text: &str, nests: usize) -> Attempt<(Vec<u8>, String)> {
         let path = self.folder.path().join("batch.i");
         std::fs::write(&path, text)?;
         // A test's executable isn't the campaign's command.

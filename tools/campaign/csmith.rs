@@ -1,6 +1,6 @@
 //! Programs from csmith, with clauses applied to all their loops or functions.
 
-use crate::batch::Fault;
+use crate::batch::{Attempt, Fault};
 use crate::toolchain::{Toolchain, filter};
 use hlo_pp::driver::Options;
 use std::io;
@@ -41,7 +41,7 @@ impl Program {
     }
 
     /// How many regions the clauses changed, or what went wrong.
-    pub fn check(&self, clauses: &str, function: Option<&str>) -> io::Result<Result<usize, (Fault, String)>> {
+    pub fn check(&self, clauses: &str, function: Option<&str>) -> Attempt<usize> {
         let options = Options { apply: Some(clauses.into()), function: function.map(Into::into), ..Options::default() };
         let filtered = match filter(&self.text, &options) {
             Ok(filtered) if filtered.changed_regions.is_empty() || filtered.refusals().next().is_some() => {

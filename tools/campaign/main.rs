@@ -59,7 +59,7 @@ struct Campaign {
     /// How many of a round's failures are cut down; the others are saved as they are.
     #[arg(long, default_value_t = 3)]
     reductions: usize,
-    /// A nest that takes more CPU seconds than this to filter is a fault.
+    /// It is a fault if filtering takes more CPU seconds than this, plus one for each nest.
     #[arg(long, default_value_t = 20)]
     patience: u32,
     #[arg(long, hide = true)]

@@ -35,7 +35,7 @@ KERNEL void gemm(int n, int m, int p, REAL *RESTRICT C, const REAL *RESTRICT A, 
 #pragma hlo tile(i: 240, j: RECIPE_NR, k: 256) interchange(k_tile, i_tile, j_tile) \
     unroll_and_jam(i: 8) vectorize(j: RECIPE_NR) promote
 #elif defined _OPENMP
-#pragma hlo tile(j: NC, k: DEPTH) interchange(j_tile, k_tile, i) \
+#pragma hlo tile(j: 12 * NR, k: DEPTH) interchange(j_tile, k_tile, i) \
     unroll_and_jam(i: MR) vectorize(j: NR) promote pack(B: k_tile) parallel(j_tile)
 #else
 #pragma hlo tile(j: NC, k: DEPTH) interchange(k_tile, j_tile, i) \
