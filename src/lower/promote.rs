@@ -125,11 +125,14 @@ impl<'g> Generator<'g> {
         };
         let is_private = own.original.is_none()
             || matches!(&own.access.place.root, Root::Object(variable) if !variable.escapes() && own.access.place.path.is_empty());
-        // Even an element of our own buffer exists only for the lanes that run.
+        // Even an element of our own buffer exists only for the lanes that run, and where a test of the iterators allows.
         let is_in_bounds = || {
             own.access.place.path.is_empty()
-                || group.iter().any(|(active, _)| {
-                    everywhere.is_subset(&Set::of(active).eliminate(|var| !inner.is_fixed(var) && !inner.is_lane(var)))
+                || group.iter().any(|(active, site)| {
+                    everywhere.is_subset(
+                        &Set::of(&(*active & &site.access.domain))
+                            .eliminate(|var| !inner.is_fixed(var) && !inner.is_lane(var)),
+                    )
                 })
         };
         if !(if is_private { is_in_bounds() } else { group.iter().any(|one| always_happens(&one)) }) {
