@@ -117,25 +117,17 @@ impl<'g> Generator<'g> {
         let (own, writes) = (group[0].1, group.iter().any(|(_, site)| site.access.writes));
         let refusal = |why: String| Diagnostic::new(Code::NoPrivateCopy, why).label(own.access.span, "");
         let everywhere = inner.context.and(&inner.lane_bounds());
-        let always_happens = |(active, site): &&Use| {
+        let is_always_reached = |(active, site): &Use| {
             let is_inner = |var: &Var| !inner.is_fixed(var) && !inner.is_lane(var);
-            site.access.certain
-                && (site.access.writes || !writes)
-                && everywhere.is_subset(&Set::of(&(*active & &site.access.domain)).eliminate(is_inner))
+            everywhere.is_subset(&Set::of(&(*active & &site.access.domain)).eliminate(is_inner))
         };
+        let always_happens =
+            |one: &Use| one.1.access.certain && (one.1.access.writes || !writes) && is_always_reached(one);
         let is_private = own.original.is_none()
             || matches!(&own.access.place.root, Root::Object(variable) if !variable.escapes() && own.access.place.path.is_empty());
         // Even an element of our own buffer exists only for the lanes that run, and where a test of the iterators allows.
-        let is_in_bounds = || {
-            own.access.place.path.is_empty()
-                || group.iter().any(|(active, site)| {
-                    everywhere.is_subset(
-                        &Set::of(&(*active & &site.access.domain))
-                            .eliminate(|var| !inner.is_fixed(var) && !inner.is_lane(var)),
-                    )
-                })
-        };
-        if !(if is_private { is_in_bounds() } else { group.iter().any(|one| always_happens(&one)) }) {
+        let is_in_bounds = || own.access.place.path.is_empty() || group.iter().any(is_always_reached);
+        if !(if is_private { is_in_bounds() } else { group.iter().any(always_happens) }) {
             return Err(refusal(format!(
                 "the loop may not {} `{}` at all",
                 if writes { "write" } else { "read" },

@@ -63,6 +63,7 @@ impl Range {
         // The hull of `i < n` and `i < m` has no upper bound, so the looser of the pieces' own is added.
         let whole = values.to_cond();
         if whole.disjuncts().len() > 1 {
+            let obeys = |end: &Poly, side: usize| if side == 0 { end.le(var) } else { end.ge(var) };
             let pieces = whole
                 .disjuncts()
                 .iter()
@@ -71,19 +72,17 @@ impl Range {
             for (side, known) in bounds.iter_mut().enumerate() {
                 let own = pieces.iter().filter_map(|piece| tightest(piece[side].clone(), side)).unique();
                 let loosest = tightest(own, 1 - side)?;
-                let holds = if side == 0 { loosest.le(var) } else { loosest.ge(var) };
+                let holds = obeys(&loosest, side);
                 if known.is_empty() || (pieces.len() == 2 && !context.and(&hull).implies(&holds)) {
                     known.push(loosest);
                 }
             }
             // The bound of a piece that is empty when the program runs, as that for `i == m` may be, can be anywhere.
             if let Some(limits) = limits().and_then(|limits| Range::of(&limits, &|| None, var, context, 1, true)) {
-                let ends = |bounds: &[Poly], side| {
-                    Cond::all(bounds.iter().map(|end| if side == 0 { end.le(var) } else { end.ge(var) }))
-                };
-                let spanned = context.and(&(ends(&bounds[0], 0) & ends(&bounds[1], 1) & &rest));
+                let ends = |side: usize| Cond::all(bounds[side].iter().map(|end| obeys(end, side)));
+                let spanned = context.and(&(ends(0) & ends(1) & &rest));
                 for (side, limit) in [limits.first, limits.last].into_iter().enumerate() {
-                    if !spanned.implies(&ends(std::slice::from_ref(&limit), side)) {
+                    if !spanned.implies(&obeys(&limit, side)) {
                         bounds[side].push(limit);
                     }
                 }

@@ -123,17 +123,14 @@ impl Raiser<'_> {
     fn can_follow(&self, call: &Expr, function: &Function, arguments: &[Expr]) -> bool {
         // A nested function shares the caller's variables.
         let is_nested = self.cx.function.span.contains(function.span);
+        if self.is_moot || is_nested || !function.prototyped || function.parameters.len() != arguments.len() {
+            return false;
+        }
         // Unknown code hides all that is learnt beside it, unless a promise or a simple test rules it out.
         let is_murky = Effects::of(call, self.cx).runs_unknown_code
             && !self.cx.promises.0.iter().any(|promise| matches!(promise, Promise::Independent(_)));
         let (depth, nodes) = if is_murky { (1, MAX_MURKY_NODES) } else { (MAX_CALL_DEPTH, MAX_CALLEE_NODES) };
-        let is_small = Node::from(&function.body).size() <= nodes;
-        self.here.calls < depth
-            && !self.is_moot
-            && is_small
-            && !is_nested
-            && function.prototyped
-            && function.parameters.len() == arguments.len()
+        self.here.calls < depth && Node::from(&function.body).size() <= nodes
     }
 
     /// Records the accesses of a callee's body as those of the call.
