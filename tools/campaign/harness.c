@@ -6,9 +6,12 @@
 int *__errno_location(void) __attribute__((const));
 #define errno (*__errno_location())
 int dprintf(int, const char *, ...), atoi(const char *), abs(int), memcmp(const void *, const void *, size_t);
-void *memcpy(void *, const void *, size_t), _exit(int);
+void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t), *memset(void *, int, size_t);
+void _exit(int), __assert_fail(const char *, const char *, unsigned, const char *) __attribute__((noreturn));
 unsigned alarm(unsigned);
-double sqrt(double), fabs(double), log(double);
+double sqrt(double), fabs(double), log(double), exp(double), floor(double);
+double fmax(double, double), copysign(double, double);
+float sqrtf(float), fabsf(float);
 void __asan_poison_memory_region(const volatile void *, size_t) __attribute__((weak));
 void __asan_unpoison_memory_region(const volatile void *, size_t) __attribute__((weak));
 
@@ -17,12 +20,18 @@ TA ga[ROWS][COLUMNS];
 TB gb[ROWS][COLUMNS];
 TC gc[ROWS][COLUMNS];
 int order[COLUMNS];
+TC shared;
+
+#define STRUCTS(type) \
+    typedef struct { type *data; int stride; } type##_view; \
+    typedef struct { type x, y; } type##_pair;
+STRUCTS(TA) STRUCTS(TB) STRUCTS(TC)
 
 struct call {
     int n, m, p, lda, flag, base;
     TA *a, **a_rows;
     TB *b, **b_rows;
-    TC *c, **c_rows;
+    TC *c, **c_rows, total;
 };
 
 struct kernel {
@@ -39,6 +48,13 @@ void keep(double value);
 static inline int clamp(int x, int n) { if (x >= n) x = n - 1; return x < 0 ? 0 : x; }
 static inline double blend(double x, double y) { double half = x * 0.5; return half + y * 0.25; }
 static inline unsigned mix(unsigned x, unsigned y) { return x * 3u + (y >> 1); }
+static inline int rounded(double x) { return x > -99 && x < 99 ? (int)(x + 0.5) : 7; }
+static inline long offset_of(long row, long column, int stride) { return row * stride + column; }
+static inline TC least(TC x, TC y) { return x < y ? x : y; }
+static inline TC_pair paired(TC x, TC y) { TC_pair both = {x, y}; return both; }
+static inline void add_to(TC *sum, TC term) { *sum += term; }
+static inline void halve(TC whole, TC *low, TC *high) { *low = whole / 2; *high = whole - *low; }
+static inline void sort_two(TC *x, TC *y) { if (*y < *x) { TC first = *x; *x = *y; *y = first; } }
 
 static char *const arrays[3] = {(char *)ga, (char *)gb, (char *)gc};
 static const size_t sizes[3] = {sizeof ga, sizeof gb, sizeof gc};
@@ -100,9 +116,9 @@ static struct call scenario(const struct kernel *kernel, int number)
 
 static void run(void (*function)(struct call *), struct call call)
 {
-    trace = port = errno = 0;
+    shared = trace = port = errno = 0;
     function(&call);
-    emit(errno), emit(port), emit(call.n), emit(call.m);
+    emit(errno), emit(port), emit(call.n), emit(call.m), keep(call.total), keep(shared);
 }
 
 /* NaNs are equal whatever their payload. */

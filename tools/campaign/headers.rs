@@ -14,6 +14,9 @@ pub struct Header {
 impl Builder<'_> {
     pub fn header(&mut self, name: &str, outer: &[Level]) -> Header {
         let dice = self.dice;
+        if let Some(header) = self.varies().then(|| self.rarer_header(name, outer)).flatten() {
+            return header;
+        }
         let (ty, is_outside) = self.iterator(name);
         let is_signed = !ty.starts_with("unsigned") && ty != "size_t";
         let size = ["n", "m", "p"][if dice.percent(85) { outer.len() } else { dice.below(3) }];
@@ -59,6 +62,26 @@ impl Builder<'_> {
         };
         self.kernel.takes_negative &= is_signed;
         Header { before, head, last, tail, level }
+    }
+
+    /// In these, `I` stands for the iterator and `N` for the size; each comes with the iteration's number.
+    fn rarer_header(&mut self, name: &str, outer: &[Level]) -> Option<Header> {
+        const FORMS: [(&str, &str); 9] = [
+            ("for (int *I = order, *I_end = order + N; I != I_end; I++)", "(int)(I - order)"),
+            ("for (const int *I = order; I < order + N; I += 2)", "(I - order)"),
+            ("for (int *I = order + N; I > order; --I)", "(I - order)"),
+            ("for (unsigned I = N - 1; I < N; I--)", "I"),
+            ("for (int I = 0, I_left = N; I_left > 0; I++, I_left--)", "I"),
+            ("for (int I = -3; I < N - 3; I++)", "(I + 3)"),
+            ("for (int I = 1; I < N; I *= 2)", "I"),
+            ("for (long I = 0; 2 * I < N; I++)", "I"),
+            ("for (int I = N; I > 0; I -= 3)", "I"),
+        ];
+        let (head, value) = self.dice.percent(40).then(|| self.dice.pick(&FORMS))?;
+        self.kernel.takes_negative &= !head.contains("order") && !head.contains("unsigned");
+        let spelt = |form: &str| form.replace('I', name).replace('N', ["n", "m", "p"][outer.len()]);
+        let level = Level { value: spelt(value), least: 0 };
+        Some(Header { before: None, head: spelt(head), last: None, tail: String::new(), level })
     }
 
     /// Its type, and whether it is declared before the nest, where its last value is seen.

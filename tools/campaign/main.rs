@@ -1,6 +1,7 @@
 //! The differential campaign: random nests under random clauses must behave as they did without them.
 //! docs/testing.md has the method.
 
+mod arrays;
 mod batch;
 mod clauses;
 mod csmith;
@@ -9,8 +10,11 @@ mod headers;
 mod kernel;
 mod nests;
 mod oracle;
+mod patterns;
 mod rewrites;
+mod statements;
 mod toolchain;
+mod values;
 
 use batch::{Batch, Fault, Verdict};
 use clap::Parser;

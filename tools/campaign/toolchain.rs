@@ -31,7 +31,7 @@ impl Toolchain {
         const NO_BOUNDS: &str = "-fno-sanitize=bounds";
         let own = match self {
             Toolchain::Gcc => format!("gcc -fopenmp {SANITIZED} {BY_CALLS} {NO_BOUNDS}"),
-            Toolchain::Native => "gcc -fopenmp -O2 -march=native -fno-strict-aliasing".into(),
+            Toolchain::Native => "gcc -fopenmp -O2 -march=native -fno-strict-aliasing -fwrapv".into(),
             Toolchain::Clang => format!("{} {SANITIZED}", std::env::var("CLANG").as_deref().unwrap_or("clang")),
             Toolchain::M32 => format!("gcc -m32 -msse2 -mfpmath=sse {SANITIZED} {BY_CALLS} {NO_BOUNDS}"),
             Toolchain::Tcc => "tcc".into(),
