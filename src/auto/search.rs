@@ -13,7 +13,7 @@ use crate::schedule::{Ask, Band, Judge, Schedule, arguments_of, mapping};
 use crate::sema::Context;
 use crate::source::Span;
 use crate::syntax::build as c;
-use crate::syntax::{BinaryOp, Stmt, Symbol};
+use crate::syntax::{BinaryOp, Stmt, Symbol, span_of};
 use itertools::Itertools;
 
 /// The estimates are rough, so a loop is left alone for less than this.
@@ -37,7 +37,7 @@ pub struct Subject<'s> {
 
 impl Subject<'_> {
     fn span(&self) -> Span {
-        self.items.iter().fold(Span::NONE, |span, item| span.to(item.span))
+        span_of(self.items)
     }
 }
 

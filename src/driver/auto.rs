@@ -1,12 +1,14 @@
 //! `auto`: applies the best plan for each nest just as if the user had written it there.
 
-use super::loops::{self, names_of, visit_live};
+use super::loops::{names_of, visit_live};
 use super::request::{Request, no_loop};
 use super::stages::Work;
+use super::verdict::{Blame, Blamed};
 use crate::auto::{self, Plan, Subject};
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::isl::within_budget;
 use crate::pragma::{Clause, ClauseKind, Edit, Shape};
+use crate::sema::flow;
 use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -103,7 +105,7 @@ impl Work<'_> {
         while at < items.len() {
             let fusion = |count: usize| {
                 let nests = &items[at..at + count];
-                let span = Some(nests[0].span.to(nests[count - 1].span)).filter(|span| is_free(*span))?;
+                let span = Some(span_of(nests)).filter(|span| is_free(*span))?;
                 Some((count, span, self.carry_out(nests, self.plans(nests, 1).ok()?.pop()?).ok()?))
             };
             if let Some((count, span, done)) = (2..=fusable(&items[at..])).rev().find_map(fusion) {
@@ -128,7 +130,7 @@ impl Work<'_> {
 
     pub fn plans(&self, nests: &[Stmt], wanted: usize) -> Result<Vec<Plan>, Skip> {
         nests.iter().try_for_each(|nest| super::stages::require_single_entry(nest, self.function))?;
-        let promises = self.requests.promises_over(nests[0].span.to(nests[nests.len() - 1].span));
+        let promises = self.requests.promises_over(span_of(nests));
         let cx = self.options.context(self.unit, self.function, promises);
         let is_live = self.liveness_after(nests);
         let bare = nests.iter().map(|nest| Stmt { pragmas: Vec::new(), ..nest.clone() }).collect_vec();
@@ -144,8 +146,9 @@ impl Work<'_> {
         loop {
             let line = plan.clauses.iter().cloned().map(Clause::generated).collect();
             let run = super::plan::requests([line], nests, false).0.list;
-            let mut trial = Work { applied: self.applied.clone(), remarks: Vec::new(), ..*self };
-            let (at, skip) = match trial.apply_line(nests, &run) {
+            let mut trial =
+                Work { applied: self.applied.clone(), remarks: Vec::new(), stale: self.stale.clone(), ..*self };
+            let Blame { at, skip, .. } = match trial.apply_line(nests, &run) {
                 Ok(code) => return Ok(Applied { plan, code, remarks: trial.remarks }),
                 Err(failure) => failure,
             };
@@ -166,15 +169,17 @@ impl Work<'_> {
         }
     }
 
-    /// The error has the position of the request that failed.
-    fn apply_line(&mut self, nests: &[Stmt], run: &[Request]) -> Result<Stmt, (usize, Skip)> {
+    fn apply_line(&mut self, nests: &[Stmt], run: &[Request]) -> Blamed<Stmt> {
         let mut code = c::block(nests.to_vec());
         if nests.len() > 1 {
-            self.modelled(&mut code, run).map_err(|skip| (0, skip))?;
+            self.modelled(&mut code, run).map_err(|skip| Blame::on(0, skip))?;
             return Ok(code);
         }
         let direct = usize::from(matches!(run[0].clause.kind, ClauseKind::Shape(Shape::Specialize(..))));
-        run[..direct].iter().try_for_each(|request| self.direct(&mut code, request)).map_err(|skip| (0, skip))?;
+        run[..direct]
+            .iter()
+            .try_for_each(|request| self.direct(&mut code, request))
+            .map_err(|skip| Blame::on(0, skip))?;
         let mut outcome = Ok(Vec::new());
         visit_live(&mut code, &mut |nest| {
             let is_nest = nest.as_loop().is_some();
@@ -183,7 +188,7 @@ impl Work<'_> {
             }
             !is_nest
         });
-        outcome.map_err(|(at, skip)| (at + direct, skip))?;
+        outcome.map_err(|blame| Blame { at: blame.at + direct, ..blame })?;
         Ok(code.items()[0].clone())
     }
 }
@@ -191,7 +196,7 @@ impl Work<'_> {
 /// How many of these statements are worth a try at fusing: nests that each use an array of the one before. A deep nest
 /// has reuse of its own, and gains nothing.
 pub fn fusable(items: &[Stmt]) -> usize {
-    let is_shallow = |item: &&Stmt| item.as_loop().is_some() && item.pragmas.is_empty() && loops::depth(item) <= 2;
+    let is_shallow = |item: &&Stmt| item.as_loop().is_some() && item.pragmas.is_empty() && flow::loop_depth(item) <= 2;
     let arrays = |item: &Stmt| Node::from(item).symbols().into_iter().filter(|symbol| symbol.ty.element().is_some());
     let pairs = items.iter().take(MAX_FUSED).take_while(is_shallow).tuple_windows();
     1 + pairs.take_while(|(first, second)| arrays(first).any(|array| Node::from(*second).mentions(&array))).count()

@@ -85,13 +85,3 @@ pub fn require_unmarked_from_above(looped: &Stmt, function: &Function) -> Result
             .help("name a loop inside the marked ones, or remove the directive"))
     })
 }
-
-/// `do ... while (0)` is only a block.
-pub fn repeats(stmt: &Stmt) -> bool {
-    let condition = stmt.as_loop().map(|looped| looped.condition.as_ref());
-    condition.is_some_and(|condition| condition.and_then(crate::sema::constant::int_value) != Some(0))
-}
-
-pub fn depth(stmt: &Stmt) -> usize {
-    usize::from(repeats(stmt)) + stmt.children().into_iter().map(depth).max().unwrap_or(0)
-}

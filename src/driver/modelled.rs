@@ -2,8 +2,8 @@
 
 use super::loops::{names_of, require_unmarked_from_above, visit_live};
 use super::request::{Request, no_loop};
-use super::stages::{Work, covering, require_single_entry, with_shared_statics};
-use super::verdict::{Attempt, Verdict};
+use super::stages::{Work, after_statics, covering, require_single_entry};
+use super::verdict::{Attempt, Blame, Blamed, Verdict};
 use crate::diagnostics::{Code, Skip};
 use crate::pragma::{ClauseKind, Edit, Named};
 use crate::sema::{flow, liveness};
@@ -75,8 +75,8 @@ impl<'w> Work<'w> {
             }
             Ok(later) => self.finish_later(stmt, &later),
             // A dependence that is certain in the whole nest is no less so for a guard that tests the outer iterators.
-            Err((at, skip)) if run[at].outcome.is_hopeless.take() && !run[at].lenient => Err(run[at].blame(skip)),
-            Err((at, whole)) if can_descend => self.descend(stmt, run).map_err(|inner| {
+            Err(Blame { at, skip, is_hopeless: true }) if !run[at].lenient => Err(run[at].blame(skip)),
+            Err(Blame { at, skip: whole, .. }) if can_descend => self.descend(stmt, run).map_err(|inner| {
                 // With all the loops in view, the same cause is better explained, and has more ways on.
                 let whole = run[at].blame(whole);
                 let is_judged = matches!(whole.code, Code::NothingToDo | Code::ReversedDependence | Code::MayOverlap);
@@ -95,13 +95,13 @@ impl<'w> Work<'w> {
                 self.descend(stmt, &inner)?;
                 self.finish_later(stmt, &own)
             }
-            Err((at, skip)) if run[at].lenient => {
+            Err(Blame { at, skip, .. }) if run[at].lenient => {
                 run[at].excuse(skip)?;
                 // The user's own pragmas don't fall with those of `--apply`.
                 let written = run.iter().filter(|request| !request.lenient).cloned().collect_vec();
                 if written.is_empty() { Ok(()) } else { self.nest(stmt, &written, prefer_whole) }
             }
-            Err((at, skip)) => Err(run[at].blame(skip)),
+            Err(Blame { at, skip, .. }) => Err(run[at].blame(skip)),
         }
     }
 
@@ -130,47 +130,44 @@ impl<'w> Work<'w> {
 
     /// The requests about loops that the model holds only as parts of statements.
     fn finish_later(&mut self, stmt: &mut Stmt, later: &[Request]) -> Result<(), Skip> {
-        if later.is_empty() { Ok(()) } else { self.in_some_nest(stmt, later) }
+        if later.is_empty() {
+            return Ok(());
+        }
+        mark_taken_addresses(stmt);
+        self.in_some_nest(stmt, later)
     }
 
-    /// Gives the requests that are left for later, or the position of the one that failed.
-    pub fn whole_nest(&mut self, stmt: &mut Stmt, run: &[Request]) -> Result<Vec<Request>, (usize, Skip)> {
+    /// Gives the requests that are left for later.
+    pub fn whole_nest(&mut self, stmt: &mut Stmt, run: &[Request]) -> Blamed<Vec<Request>> {
         let first_edit =
             run.iter().position(|request| matches!(request.clause.kind, ClauseKind::Schedule(_))).unwrap_or(0);
         require_single_entry(stmt, self.function)
             .and_then(|()| require_unmarked_from_above(stmt, self.function))
-            .map_err(|skip| (first_edit, skip))?;
+            .map_err(|skip| Blame::on(first_edit, skip))?;
         // A pragma that is about the statement, and not about its being a loop, goes on to cover the result.
         let (mut nest, span) = (stmt.clone(), stmt.span);
         let (directives, others): (Vec<_>, Vec<_>) =
             std::mem::take(&mut nest.pragmas).into_iter().filter(|pragma| !pragma.ours).partition(flow::marks_loop);
         nest.pragmas = directives;
-        let (mut verdict, mut blamed) = (None, first_edit);
+
         let (requests, options) = (self.requests, self.options);
         let studies = self.options.studies.as_ref();
         let is_live = self.liveness_after(if is_gathered(stmt) { stmt.items() } else { std::slice::from_ref(stmt) });
-        let outcome = self.in_context(span, |cx| {
-            with_shared_statics(&mut nest, |nest| {
-                let items = if is_gathered(nest) { nest.items().to_vec() } else { vec![nest.clone()] };
-                let attempt = Attempt { items: &items, run, requests, options, is_live: &is_live, cx };
-                let done = attempt.verdict();
-                studies.inspect(|studies| attempt.record(done.as_ref(), studies));
-                let done = done.map_err(|(at, skip)| {
-                    blamed = at;
-                    skip
-                })?;
-                *nest = done.code.clone().unwrap_or(nest.clone());
-                verdict = Some(done);
-                Ok(())
-            })
-        });
-        outcome.map_err(|skip| (blamed, skip))?;
-        let Verdict { code, applied, later, absent } = verdict.expect("the attempt succeeded");
+        let statics = copy::share_statics(&mut nest).map_err(|skip| Blame::on(first_edit, skip))?;
+        let items = if is_gathered(&nest) { nest.items() } else { std::slice::from_ref(&nest) };
+        let Verdict { code, applied, later, absent } = self.in_context(span, |cx| {
+            let attempt = Attempt { items, run, requests, options, is_live: &is_live, cx };
+            let done = attempt.verdict();
+            studies.inspect(|studies| attempt.record(done.as_ref(), studies));
+            done
+        })?;
         for (at, skip) in absent {
             run[at].excuse(skip).expect("only requests that may be absent are");
         }
         applied.into_iter().for_each(|at| self.note_applied(&run[at]));
-        if code.is_some() {
+        if let Some(code) = code {
+            self.stale.extend(flow::assigned_in(&nest));
+            let nest = after_statics(statics, code, span);
             *stmt = if others.is_empty() { nest } else { Stmt { pragmas: others, ..c::block(vec![nest]).at(span) } };
         }
         Ok(later.into_iter().map(|at| run[at].clone()).collect())
@@ -212,13 +209,13 @@ fn gather_loops(block: &mut Stmt) {
         last = items.len() - 1;
     }
     let run = items.drain(first..=last).collect_vec();
-    let span = run.iter().fold(Span::NONE, |span, item| span.to(item.span));
+    let span = span_of(&run);
     items.insert(first, Stmt { pragmas: vec![gathering()], ..c::block(run).at(span) });
 }
 
 /// A macro's `do { } while (0)` is no loop to schedule.
 fn real_loop_names(stmt: &Stmt, ids: &[(Span, Named)]) -> Option<Vec<Name>> {
-    names_of(stmt, ids).filter(|_| !stmt.as_loop().is_some_and(flow::is_wrapper))
+    names_of(stmt, ids).filter(|_| flow::repeats(stmt))
 }
 
 /// A loop with no iterator counts, with an empty name.

@@ -139,7 +139,7 @@ impl Filter<'_> {
         if requests.list.is_empty() {
             return;
         }
-        let code = items[0].span.to(items[items.len() - 1].span);
+        let code = span_of(items);
         let attempt = || stages::transform(self.unit, self.options, function, items, &requests);
         match is_read
             .then(|| catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|panic| Err(internal_error(code, panic))))
@@ -166,7 +166,7 @@ impl Filter<'_> {
     }
 
     fn replace(&mut self, function: &Function, items: &[Stmt], new: Vec<Stmt>) {
-        let code = items[0].span.to(items[items.len() - 1].span);
+        let code = span_of(items);
         let span = items[0].pragmas.iter().fold(code, |span, pragma| span.to(pragma.span));
         let new = keep_used::keep_used(items, new, function);
         let new = if code == function.body.span && !matches!(&new[..], [Stmt { kind: StmtKind::Block(_), .. }]) {

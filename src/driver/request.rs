@@ -24,9 +24,6 @@ pub struct Request {
 
 #[derive(Default)]
 pub struct Progress {
-    /// The last check found a dependence through an array that is certain. One through a variable may be gone in an
-    /// inner loop, where that is an induction.
-    pub is_hopeless: Cell<bool>,
     /// It was applied, or its failure was reported.
     pub is_settled: Cell<bool>,
     /// Why it last found nothing to act on.

@@ -4,13 +4,15 @@ use super::plan::{self, Stage};
 use super::request::{Request, Requests, shape_target};
 use super::{Options, loops, only};
 use crate::diagnostics::{Code, Diagnostic, Skip};
-use crate::pragma::ClauseKind;
+use crate::pragma::{ClauseKind, Promise};
 use crate::sema::effects::Effects;
 use crate::sema::{Context, flow};
 use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::*;
 use crate::{rewrite, shape};
+use indexmap::IndexSet;
+use itertools::Itertools;
 
 pub struct Transformed {
     pub items: Vec<Stmt>,
@@ -26,6 +28,8 @@ pub struct Work<'w> {
     pub requests: &'w Requests,
     /// An expression or restructuring clause has changed the code.
     pub is_rewritten: bool,
+    /// What the nests assigned that have been generated anew. Inside those, each may now keep its first value.
+    pub stale: IndexSet<Symbol>,
     pub applied: Vec<Request>,
     pub remarks: Vec<Skip>,
 }
@@ -40,12 +44,17 @@ pub fn transform(
     let mut work = Work::new(unit, options, function, requests);
     let (mut declarations, items) = work.declarations_first(items);
     let mut code = c::block(items);
-    for stage in plan::stages(&requests.list) {
+    let private = Node::from(&code).symbols().into_iter().filter(|symbol| !symbol.address_taken.get()).collect_vec();
+    let outcome = plan::stages(&requests.list).into_iter().try_for_each(|stage| {
+        mark_taken_addresses(&code);
         match stage {
-            Stage::Direct(request) => work.direct(&mut code, &request)?,
-            Stage::Modelled(run) => work.modelled(&mut code, &run)?,
+            Stage::Direct(request) => work.direct(&mut code, &request),
+            Stage::Modelled(run) => work.modelled(&mut code, &run),
         }
-    }
+    });
+    // No address that the new code takes outlives it.
+    private.iter().for_each(|symbol| symbol.address_taken.set(false));
+    outcome?;
     declarations.extend(if let StmtKind::Block(items) = code.kind { items } else { vec![code] });
     // In the output such a name would mean another variable, and might compile.
     let strayed = flow::used_out_of_scope(&declarations);
@@ -55,7 +64,16 @@ pub fn transform(
 
 impl<'w> Work<'w> {
     pub fn new(unit: &'w Unit, options: &'w Options, function: &'w Function, requests: &'w Requests) -> Work<'w> {
-        Work { unit, options, function, requests, is_rewritten: false, applied: Vec::new(), remarks: Vec::new() }
+        Work {
+            unit,
+            options,
+            function,
+            requests,
+            is_rewritten: false,
+            stale: IndexSet::new(),
+            applied: Vec::new(),
+            remarks: Vec::new(),
+        }
     }
 
     /// Takes out the declarations between loops that are to be fused, where they can go ahead of all of them and so
@@ -95,7 +113,10 @@ impl<'w> Work<'w> {
 
     /// Runs `apply` under the promises that cover `code`, and keeps its remarks if it succeeds.
     pub fn in_context<T, E>(&mut self, code: Span, apply: impl FnOnce(&Context) -> Result<T, E>) -> Result<T, E> {
-        let cx = self.options.context(self.unit, self.function, self.requests.promises_over(code));
+        let mut promises = self.requests.promises_over(code);
+        let is_stale = |holds: &Expr| self.stale.iter().any(|variable| Node::from(holds).mentions(variable));
+        promises.0.retain(|promise| !matches!(promise, Promise::Assume(holds) if is_stale(holds)));
+        let cx = self.options.context(self.unit, self.function, promises);
         let result = apply(&cx)?;
         self.remarks.extend(cx.remarks.into_inner());
         Ok(result)
@@ -114,9 +135,11 @@ impl<'w> Work<'w> {
                 let mut reshape = |looped: &mut Stmt| {
                     self.record_unmodelled(looped);
                     loops::require_unmarked_from_above(looped, function)?;
-                    self.in_context(looped.span, |cx| {
-                        with_shared_statics(looped, |looped| shape::apply(clause, looped, cx))
-                    })
+                    let mut result = looped.clone();
+                    let statics = copy::share_statics(&mut result)?;
+                    self.in_context(looped.span, |cx| shape::apply(clause, &mut result, cx))?;
+                    *looped = after_statics(statics, result, looped.span);
+                    Ok(())
                 };
                 loops::for_each_target(code, request.scope, shape_target(clause), ids, &mut reshape)
             }
@@ -163,15 +186,11 @@ impl<'w> Work<'w> {
     }
 }
 
-/// Runs `copy`, which copies parts of the loop, with the loop's `static` locals moved out of it.
-pub fn with_shared_statics(looped: &mut Stmt, copy: impl FnOnce(&mut Stmt) -> Result<(), Skip>) -> Result<(), Skip> {
-    let (mut result, span) = (looped.clone(), looped.span);
-    let mut items = copy::share_statics(&mut result)?;
-    copy(&mut result)?;
-    items.push(result);
-    *looped = c::sequence(items);
-    looped.span = looped.span.or(span);
-    Ok(())
+/// The new code for the loop at `span`, after the `static` locals that were moved out so that it could be copied.
+pub fn after_statics(mut statics: Vec<Stmt>, code: Stmt, span: Span) -> Stmt {
+    statics.push(code);
+    let all = c::sequence(statics);
+    Stmt { span: all.span.or(span), ..all }
 }
 
 /// The outermost statement that stands for the code in `scope`, made into a block if that is several.

@@ -1,8 +1,8 @@
 //! Leaves a study of each nest for `hlo-pp show`. It models the nest again, so that filtering pays nothing for it.
 
 use super::stages::Work;
-use super::verdict::{Attempt, Verdict};
-use crate::diagnostics::{Code, Skip};
+use super::verdict::{Attempt, Blame, Verdict};
+use crate::diagnostics::Code;
 use crate::isl::within_budget;
 use crate::sema::Context;
 use crate::show::{Studies, Study};
@@ -10,8 +10,11 @@ use crate::syntax::Stmt;
 use itertools::Itertools;
 
 impl Attempt<'_> {
-    pub fn record(&self, outcome: Result<&Verdict, &(usize, Skip)>, studies: &Studies) {
-        let refusal = outcome.map_or_else(Some, |verdict| verdict.absent.first().filter(|_| verdict.code.is_none()));
+    pub fn record(&self, outcome: Result<&Verdict, &Blame>, studies: &Studies) {
+        let refusal = match outcome {
+            Ok(verdict) => verdict.absent.first().filter(|_| verdict.code.is_none()).map(|(at, skip)| (at, skip)),
+            Err(Blame { at, skip, .. }) => Some((at, skip)),
+        };
         let cx = Context { promises: self.cx.promises.clone(), remarks: Default::default(), ..*self.cx };
         let remarks = self.cx.remarks.borrow();
         let guard = remarks.iter().filter(|remark| remark.code == Code::Applied).map(|remark| remark.message.clone());

@@ -2,10 +2,11 @@
 
 use super::Options;
 use super::auto::header;
-use super::loops::{depth, repeats};
 use super::request::Requests;
 use super::stages::Work;
 use crate::diagnostics::{Code, Diagnostic, Skip};
+use crate::pragma::ClauseKind;
+use crate::sema::flow::{loop_depth, repeats};
 use crate::source::Span;
 use crate::syntax::*;
 use itertools::Itertools;
@@ -104,7 +105,7 @@ impl Work<'_> {
             return loops_inside(stmt).into_iter().for_each(|inner| self.survey(inner, around, all));
         }
         let outcome = plain_obstacle(stmt, self.unit).map_or_else(|| self.best_plan(stmt), Err);
-        let (function, span, depth) = (self.function.symbol.name.clone(), stmt.span, depth(stmt));
+        let (function, span, depth) = (self.function.symbol.name.clone(), stmt.span, loop_depth(stmt));
         let region = Region { function, span, depth, is_analysable: true, obstacle: around.cloned(), prospect: None };
         match outcome {
             Ok(done) => {
@@ -124,7 +125,7 @@ impl Work<'_> {
 }
 
 /// What `auto` could choose for the pragma at this place, best first. There are none unless it covers just one nest.
-pub fn alternatives(unit: &Unit, options: &Options, auto: Span, wanted: usize) -> Vec<String> {
+pub fn alternatives(unit: &Unit, options: &Options, auto: Span, wanted: usize) -> Vec<Vec<ClauseKind>> {
     let find = || {
         let (above, function) = functions(unit, |item| item.pragmas.iter().any(|line| line.contains(auto))).next()?;
         let has_it = |pragmas: &[Pragma]| pragmas.iter().any(|pragma| pragma.span.contains(auto));
@@ -144,7 +145,7 @@ pub fn alternatives(unit: &Unit, options: &Options, auto: Span, wanted: usize) -
         let nest = std::slice::from_ref(nest);
         let plans = work.plans(nest, wanted).ok()?;
         let done = plans.into_iter().filter_map(|plan| work.carry_out(nest, plan).ok());
-        Some(done.map(|done| done.clauses()).unique().collect())
+        Some(done.unique_by(|done| done.clauses()).map(|done| done.plan.clauses).collect())
     };
     find().unwrap_or_default()
 }

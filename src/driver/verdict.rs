@@ -10,7 +10,7 @@ use crate::pragma::{ClauseKind, Edit, Promise};
 use crate::schedule::{Ask, Cause, Failure, Judge, Schedule, arguments_of, explain, mapping};
 use crate::sema::Context;
 use crate::source::Span;
-use crate::syntax::{Stmt, Symbol};
+use crate::syntax::{Stmt, Symbol, span_of};
 use itertools::Itertools;
 
 pub struct Attempt<'a> {
@@ -34,7 +34,22 @@ pub struct Verdict {
     pub absent: Vec<(usize, Skip)>,
 }
 
-type Blamed<T> = Result<T, (usize, Skip)>;
+/// Why a nest stays as it is, and the position of the request that is to blame.
+pub struct Blame {
+    pub at: usize,
+    pub skip: Skip,
+    /// A dependence through an array is certain. One through a variable may be gone in an inner loop, where that is an
+    /// induction.
+    pub is_hopeless: bool,
+}
+
+pub type Blamed<T> = Result<T, Blame>;
+
+impl Blame {
+    pub fn on(at: usize, skip: Skip) -> Blame {
+        Blame { at, skip, is_hopeless: false }
+    }
+}
 
 impl Attempt<'_> {
     pub fn verdict(&self) -> Blamed<Verdict> {
@@ -42,18 +57,19 @@ impl Attempt<'_> {
             Diagnostic::new(Code::LimitExceeded, "the nest is too complex to work out in the time allowed")
                 .help("annotate a smaller part of it, or use fewer clauses at once")
         };
-        within_budget(|| self.decide()).unwrap_or_else(|_| Err((self.run.len() - 1, too_hard())))
+        within_budget(|| self.decide()).unwrap_or_else(|_| Err(Blame::on(self.run.len() - 1, too_hard())))
     }
 
     pub fn span(&self) -> Span {
-        self.items.iter().fold(Span::NONE, |span, item| span.to(item.span))
+        span_of(self.items)
     }
 
     pub fn asks(&self) -> Blamed<Vec<Ask>> {
         let ask = |(at, request): (usize, &Request)| {
             let mappings = match &request.clause.kind {
                 ClauseKind::Schedule(Edit::Schedule(text)) => {
-                    mapping::parse(text, self.items, self.cx, &self.options.defines).map_err(|skip| (at, skip))?
+                    mapping::parse(text, self.items, self.cx, &self.options.defines)
+                        .map_err(|skip| Blame::on(at, skip))?
                 }
                 _ => Vec::new(),
             };
@@ -101,7 +117,7 @@ impl Attempt<'_> {
             };
             match self.run.get(at).is_some_and(|request| request.tolerates(&skip)) {
                 true => verdict.absent.push((at, skip)),
-                false => return Err((at, skip)),
+                false => return Err(Blame::on(at, skip)),
             }
         }
         Ok(schedules)
@@ -109,7 +125,7 @@ impl Attempt<'_> {
 
     fn decide(&self) -> Blamed<Verdict> {
         let asks = self.asks()?;
-        let nest = self.raise(&asks, self.cx).map_err(|skip| (0, skip))?;
+        let nest = self.raise(&asks, self.cx).map_err(|skip| Blame::on(0, skip))?;
         let mut verdict = Verdict::default();
         let schedules = self.edit(&asks, &nest, self.cx, &mut verdict)?;
         let (Some(&last), Some(schedule)) = (verdict.applied.last(), schedules.last()) else { return Ok(verdict) };
@@ -118,7 +134,7 @@ impl Attempt<'_> {
         if let Some(leaf) = judge.collapsed(schedule) {
             let skip =
                 Diagnostic::new(Code::SingularMatrix, "two iterations of a statement would get the same position");
-            return Err((last, skip.label(nest.statements[leaf.statement].body.span, "")));
+            return Err(Blame::on(last, skip.label(nest.statements[leaf.statement].body.span, "")));
         }
         let obligations = judge.judge(schedule).map_err(|violation| {
             // The clause to blame is the one after which the order stays broken.
@@ -126,11 +142,8 @@ impl Attempt<'_> {
                 (1..schedules.len() - 1).rev().find(|&after| judge.judge(&schedules[after]).is_ok()).unwrap_or(0);
             let skip = explain(&violation, schedule, &nest);
             let is_hopeless = violation.cause == Cause::Certain && !violation.source.is_named_scalar();
-            self.run[verdict.applied[breaking]].outcome.is_hopeless.set(is_hopeless);
-            (
-                verdict.applied[breaking],
-                super::repair::with_way_on(skip, self, &violation, &nest, verdict.applied[breaking]),
-            )
+            let at = verdict.applied[breaking];
+            Blame { at, skip: super::repair::with_way_on(skip, self, &violation, &nest, at), is_hopeless }
         })?;
         let reassociated = inner_promises
             .iter()
@@ -138,7 +151,7 @@ impl Attempt<'_> {
             .map(|(scope, _)| *scope)
             .collect_vec();
         let code = lower(&nest, schedule, obligations, &reassociated, self.items, self.cx)
-            .map_err(|Refusal(clause, skip)| (clause.unwrap_or(last), skip))?;
+            .map_err(|Refusal(clause, skip)| Blame::on(clause.unwrap_or(last), skip))?;
         Ok(Verdict { code: Some(code), ..verdict })
     }
 }

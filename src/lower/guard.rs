@@ -29,7 +29,7 @@ struct Guard {
 
 impl Generator<'_> {
     pub(super) fn guarded(&self, nest: Vec<Stmt>, original: &[Stmt]) -> Stmt {
-        let span = original.iter().fold(Span::NONE, |span, stmt| span.to(stmt.span));
+        let span = span_of(original);
         let mut guard = Guard {
             ok: Symbol::local("is_safe", Type::int()),
             code: self.nest.declarations.clone(),

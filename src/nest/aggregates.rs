@@ -75,7 +75,7 @@ pub fn spell_out_initializers(stmt: &mut Stmt) {
         && let Some((at, (head, later))) = items.iter().enumerate().find_map(|(at, item)| Some((at, opened(item)?)))
     {
         let rest = later.into_iter().chain(items.drain(at..).skip(1)).collect_vec();
-        let span = rest.iter().fold(head[0].span, |span, item| span.to(item.span));
+        let span = head[0].span.to(span_of(&rest));
         items.extend(head.into_iter().chain([c::block(rest).at(span)]));
     }
     stmt.children_mut().into_iter().for_each(spell_out_initializers);

@@ -53,6 +53,7 @@ impl Raiser<'_> {
         let with_effects = Value::data(result.expr.clone(), true);
         match (library::library_name(source, self.cx), &values[..]) {
             (Some("expect"), [value, _]) => return Value { meaning: value.meaning.clone(), ..result },
+            (Some("prefetch"), _) => return with_effects,
             (Some("abs" | "labs" | "llabs"), [value]) if value.expr.ty.promoted() == result.expr.ty => {
                 let linear = self.linear(value, &arguments[0]);
                 let magnitude = Linear::derived(linear.poly.greater(&-&linear.poly), linear.needs());

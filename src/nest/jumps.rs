@@ -99,7 +99,7 @@ fn as_chain(value: &Expr, body: &Stmt, cx: &Context) -> Option<Stmt> {
         (arms.len().checked_sub(1).filter(|last| *last < MAX_ARMS)?, None, Vec::new());
     for (at, (labels, mut code)) in arms.into_iter().enumerate() {
         let ends = drop_last_break(&mut code) || at == last;
-        let span = code.iter().fold(crate::source::Span::NONE, |span, item| span.to(item.span));
+        let span = span_of(&code);
         let code = Some(c::block(code).at(span)).filter(|code| ends && !flow::has_break(code))?;
         let test = |label: &&Label| match label {
             Label::Case(constant, None) => {

@@ -235,7 +235,9 @@ impl Raiser<'_> {
             ..looped.clone()
         };
         if !self.trial {
-            let k = Poly::from(&Var::unknown(Some(Poly::zero()), count.as_ref().map(|count| count.last.clone())));
+            let k = Var::unknown(Some(Poly::zero()), count.as_ref().map(|count| count.last.clone()));
+            self.counters.extend(count.is_some().then(|| k.clone()));
+            let k = Poly::from(&k);
             self.verbatim(|raiser| {
                 raiser.here.domain = &raiser.here.domain & k.facts();
                 raiser.enter_iteration(&trial, &k);

@@ -83,7 +83,9 @@ impl Raiser<'_> {
                 let (outer, reference, effects) = if *arrow { self.locate_pointee(base) } else { self.locate(base) };
                 let record = if *arrow { base.ty.element() } else { Some(&base.ty) }.and_then(Type::as_record);
                 let in_union = record.and_then(|record| record.field(field)).is_none_or(|(_, in_union)| in_union);
-                let step = if in_union { Step::Overlay(field.clone()) } else { Step::Field(field.clone()) };
+                // Neighbouring bit-fields are one location to threads.
+                let is_shared = in_union || matches!(source.ty.kind, TypeKind::BitField(_));
+                let step = if is_shared { Step::Overlay(field.clone()) } else { Step::Field(field.clone()) };
                 let reference = reference.map(|outer| {
                     outer.moved(outer.place.clone().then(step)).also_named(&source.to_string().into()).also_named(field)
                 });
@@ -144,13 +146,15 @@ impl Raiser<'_> {
     /// Records an access, and gives what stands for it in the statement.
     pub(super) fn touch(&mut self, source: &Expr, target: Lvalue, reads: bool, writes: bool) -> Expr {
         let Some(reference) = &target.reference else { return target.expr };
+        let reference = &self.confined(source, reference);
         if source.ty.qualifiers.volatile {
             self.record(source, &reference.moved(Place::whole(Root::Volatile)), true, true);
         }
         if self.trial || self.is_local(&reference.place) {
             return target.expr;
         }
-        if target.replaceable && !source.ty.qualifiers.volatile && self.here.call.is_none() {
+        let is_replaceable = target.replaceable && reference.place.is_exact();
+        if is_replaceable && !source.ty.qualifiers.volatile && self.here.call.is_none() {
             self.accesses.truncate(target.earlier_accesses);
             return self.record_with_hole(source, reference, reads, writes);
         }
@@ -158,7 +162,7 @@ impl Raiser<'_> {
         self.with_cell_hole(&target.expr, &reference.place)
     }
 
-    fn is_local(&self, place: &Place) -> bool {
+    pub(super) fn is_local(&self, place: &Place) -> bool {
         matches!(&place.root, Root::Object(variable) if self.locals.contains(variable))
     }
 
@@ -228,7 +232,8 @@ impl Raiser<'_> {
         let expr = self.touch(source, target, true, false);
         let value = Value::data(expr, effects || source.ty.qualifiers.volatile);
         let Some(reference) = reference else { return value };
-        let load = self.access(source, &reference, true, false);
+        let confined = self.confined(source, &reference);
+        let load = self.access(source, &confined, true, false);
         if reference.place.is_invariant() {
             let Some(param) = self.hoist(&reference.place.to_c(), source, Some(load)) else { return value };
             let fixed = self.fixed_variable(&param);
@@ -247,7 +252,7 @@ impl Raiser<'_> {
     }
 
     /// Whether the guard could name this place.
-    fn is_nameable(&self, place: &Place) -> bool {
+    pub(super) fn is_nameable(&self, place: &Place) -> bool {
         let is_hidden = matches!(&place.root, Root::Object(variable) if self.nest.hidden.contains(variable));
         place.is_printable() && !self.is_local(place) && !is_hidden && !self.here.in_later_function
     }
@@ -324,7 +329,7 @@ impl Raiser<'_> {
     }
 }
 
-fn as_array_of(place: &Place, element: TypeName) -> Place {
+pub(super) fn as_array_of(place: &Place, element: TypeName) -> Place {
     match place.byte_offset().filter(|_| !place.path.is_empty()) {
         Some(offset) => {
             Place::whole(place.root.clone()).then(Step::Bytes(offset, element)).then(Step::Index(Poly::zero()))

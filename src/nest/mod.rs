@@ -28,6 +28,7 @@ mod prepare;
 mod product;
 mod raiser;
 mod reduction;
+mod rows;
 mod scratch;
 mod statements;
 mod structure;

@@ -4,7 +4,7 @@ use super::{Place, Root};
 use crate::algebra::{Cond, Poly, Var};
 use crate::diagnostics::Skip;
 use crate::source::Span;
-use crate::syntax::{BinaryOp, Expr, Name, Stmt, Symbol, Type, TypeName};
+use crate::syntax::{BinaryOp, Expr, Name, Node, Stmt, Symbol, Type, TypeName};
 use indexmap::{IndexMap, IndexSet};
 
 #[derive(Default)]
@@ -251,6 +251,23 @@ impl Nest {
         }
         self.loops.iter().for_each(|looped| visit(&looped.value));
         conditions.into_iter().for_each(|condition| condition.for_each_poly(visit));
+    }
+}
+
+impl Statement {
+    /// The first variable that it uses, if only for its address, of which each thread has its own.
+    pub fn thread_local(&self) -> Option<(Name, Span)> {
+        let first_in = |node: Node| node.symbols().into_iter().find(|symbol| symbol.attributes.thread_local);
+        let own = |access: &Access| match &access.place.root {
+            Root::Errno(_) if access.reads => Some("errno".into()),
+            Root::Object(_) | Root::Pointer(_) | Root::Rows(_) => {
+                let root = Place::whole(access.place.family()).root_to_c();
+                first_in((&root).into()).map(|variable| variable.name.clone())
+            }
+            _ => None,
+        };
+        let accessed = self.accesses.iter().find_map(|access| Some((own(access)?, access.span)));
+        accessed.or_else(|| Some((first_in((&self.body).into())?.name.clone(), self.body.span)))
     }
 }
 

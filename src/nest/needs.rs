@@ -10,6 +10,8 @@ use crate::isl::Set;
 pub enum Use {
     Bound,
     Subscript,
+    /// That a pointer stays in its row.
+    Row,
     /// Anything else, where `-fwrapv` may have defined signed overflow.
     Data,
     /// A test of data, which at best narrows a subscript. That is not worth a fallback, so its needs must be proved.
@@ -69,7 +71,9 @@ impl Raiser<'_> {
                 if !may_guard || is_open || is_certain(&bad, &[&domain], &known, 8) {
                     return false;
                 }
-                self.exclude(&bad, "integers stay within their types");
+                let reason =
+                    if usage == Use::Row { "pointers stay in their rows" } else { "integers stay within their types" };
+                self.exclude(&bad, reason);
             }
         }
         self.params.committed.insert((need.clone(), domain));

@@ -9,7 +9,6 @@ use crate::pragma::Promise;
 use crate::sema::effects::Effects;
 use crate::sema::library::Errno;
 use crate::sema::{alias, flow};
-use crate::source::Span;
 use crate::syntax::*;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
@@ -264,7 +263,17 @@ impl Raiser<'_> {
         let unassigned =
             function.parameters.iter().filter(|parameter| !assigned.contains(*parameter) && !parameter.escapes());
         self.nest.unassigned = unassigned.cloned().collect();
-        let nest = self.whole.items().iter().fold(Span::NONE, |all, item| all.to(item.span));
+        // The function as written doesn't show what an earlier clause has made a pointer from.
+        let (own, inner) = (flow::declared_in(&function.body), flow::declared_in(self.whole));
+        let is_known = |name: &Symbol| function.parameters.contains(name) || own.contains(name) || inner.contains(name);
+        if Node::from(self.whole)
+            .symbols()
+            .iter()
+            .any(|name| name.is_automatic() && name.ty.is_pointer() && !is_known(name))
+        {
+            return;
+        }
+        let nest = span_of(self.whole.items());
         let is_repeated = Node::from(&function.body)
             .any_stmt(|stmt| stmt.as_loop().is_some() && stmt.span != nest && stmt.span.contains(nest));
         Node::from(&function.body).walk(&mut |node| match node {
@@ -276,7 +285,9 @@ impl Raiser<'_> {
                 {
                     false
                 }
-                ExprKind::Name(_) | ExprKind::Unary(UnaryOp::AddressOf, _) => {
+                kind if expr.ty.is_array()
+                    || matches!(kind, ExprKind::Name(_) | ExprKind::Unary(UnaryOp::AddressOf, _)) =>
+                {
                     restricted.retain(|symbol| !node.mentions(symbol));
                     false
                 }

@@ -34,7 +34,7 @@ pub enum Root {
 pub enum Step {
     Index(Poly),
     Field(Name),
-    /// A member of a union.
+    /// A member of a union, or a bit-field.
     Overlay(Name),
     /// So many bytes from the root, as an array of this type. Only ever the first step.
     Bytes(Poly, TypeName),

@@ -3,7 +3,7 @@
 use super::params::Params;
 use super::value::{Closed, Meaning, Reference};
 use super::*;
-use crate::algebra::Cond;
+use crate::algebra::{Cond, Var};
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::isl::Set;
 use crate::sema::effects::Effects;
@@ -104,6 +104,8 @@ pub(super) struct Raiser<'a> {
     /// Assignments to tracked variables that are read after the nest.
     pub assignments: Vec<(Symbol, Moment, Expr)>,
     pub live_after: HashMap<Symbol, bool>,
+    /// The unknowns that count the iterations of loops inside statements, and so take all their values.
+    pub counters: HashSet<Var>,
     /// The parameters that the guard already turns away.
     pub excluded: Set,
     pub clock: usize,
@@ -117,10 +119,16 @@ pub fn raise(
     cx: &Context,
 ) -> Result<Nest, Skip> {
     let whole = prepare::prepare(items, is_live, cx);
-    if depth(&whole) > MAX_DEPTH {
+    if flow::loop_depth(&whole) > MAX_DEPTH {
         return Err(Diagnostic::new(Code::LimitExceeded, format!("the nest is more than {MAX_DEPTH} loops deep")));
     }
-    let mut written = Effects::of(&whole, cx).writes;
+    let Effects { writes: mut written, sets_rounding, .. } = Effects::of(&whole, cx);
+    if let Some(call) = sets_rounding {
+        let skip = Diagnostic::new(Code::OrderedEffects, "the nest changes the rounding mode");
+        return Err(skip
+            .label(call, "no arithmetic may move past this")
+            .help("name a loop that doesn't hold the call"));
+    }
     written.extend(flow::declared_in(&whole).into_iter().chain(flow::assigned_in(&whole)));
     let mut lessons = Lessons::default();
     for _ in 0..64 {
@@ -131,10 +139,6 @@ pub fn raise(
         }
     }
     Err(Diagnostic::new(Code::LimitExceeded, "the nest's variables depend on each other in too long a chain"))
-}
-
-fn depth(stmt: &Stmt) -> usize {
-    usize::from(stmt.as_loop().is_some()) + stmt.children().into_iter().map(depth).max().unwrap_or(0)
 }
 
 impl<'a> Raiser<'a> {
@@ -177,6 +181,7 @@ impl<'a> Raiser<'a> {
             skippable: IndexSet::new(),
             assignments: Vec::new(),
             live_after: HashMap::new(),
+            counters: HashSet::new(),
             excluded: Set::empty(),
             clock: 0,
         }

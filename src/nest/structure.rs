@@ -23,7 +23,7 @@ impl Raiser<'_> {
             };
             if binds_rest {
                 let rest = &items[at..];
-                self.raise_statement(rest, item.span.to(items[items.len() - 1].span), true, |raiser| {
+                self.raise_statement(rest, span_of(rest), true, |raiser| {
                     let run = |raiser: &mut Self| raiser.rewrite_items(rest);
                     Some(c::block(if rest.iter().any(jumps) { raiser.verbatim(run) } else { run(raiser) }))
                 });

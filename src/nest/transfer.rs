@@ -23,8 +23,10 @@ impl Statement {
         };
         let store = position(target).filter(|_| self.predicates.is_empty() && self.copies_out.is_empty())?;
         match position(value) {
-            Some(load) => (target.ty.kind == value.ty.kind && target.ty.kind != TypeKind::Other)
-                .then_some(Transfer::Copy(store, load)),
+            // Two enumerations may differ in width.
+            Some(load) => (target.ty.kind == value.ty.kind
+                && !matches!(target.ty.kind, TypeKind::Other | TypeKind::Enum))
+            .then_some(Transfer::Copy(store, load)),
             None => repeated_byte(value, &target.ty)
                 .filter(|_| self.accesses.len() == 1)
                 .map(|byte| Transfer::Fill(store, byte)),

@@ -288,11 +288,8 @@ impl<'j> Judge<'j> {
             .enumerate()
             .filter(|(_, leaf)| leaf.levels.iter().any(|level| level.marks.parallel.is_some()))
         {
-            let is_own = |access: &&Access| {
-                matches!(&access.place.root, Root::Object(variable) if variable.attributes.thread_local)
-                    || (access.reads && matches!(access.place.root, Root::Errno(_)))
-            };
-            if let Some(source) = self.nest.statements[leaf.statement].accesses.iter().find(is_own) {
+            let statement = &self.nest.statements[leaf.statement];
+            if let Some(source) = statement.accesses.first().filter(|_| statement.thread_local().is_some()) {
                 return Err(Box::new(Violation {
                     leaves: [at, at],
                     source,

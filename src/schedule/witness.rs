@@ -5,7 +5,7 @@ use super::{Leaf, Schedule};
 use crate::algebra::{Poly, Var};
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::isl::Set;
-use crate::nest::{Access, Nest, Root};
+use crate::nest::{Access, Nest, Root, Step};
 use crate::sema::library;
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -16,8 +16,9 @@ pub fn explain(violation: &Violation, schedule: &Schedule, nest: &Nest) -> Skip 
     let Some(sink) = violation.sink else {
         return match cause {
             Cause::ThreadLocal => {
-                Diagnostic::new(Code::OrderedEffects, format!("each thread has its own `{}`", source.name()))
-                    .label(source.span, "used in the loop")
+                let (name, span) = nest.statements[leaves[0].statement].thread_local().expect("the check found it");
+                Diagnostic::new(Code::OrderedEffects, format!("each thread has its own `{name}`"))
+                    .label(span, "used in the loop")
             }
             _ => Diagnostic::new(
                 Code::OrderedEffects,
@@ -81,8 +82,11 @@ pub fn explain(violation: &Violation, schedule: &Schedule, nest: &Nest) -> Skip 
     if cause == Cause::Possible {
         let message =
             format!("two iterations whose order would change may touch the same element of `{name}`{through}");
-        let skip = Diagnostic::new(Code::MayOverlap, message)
-            .note("the subscripts depend on data, or aren't affine in the iterators");
+        let is_overlaid = |access: &Access| matches!(access.place.path.last(), Some(Step::Overlay(_)));
+        let skip = Diagnostic::new(Code::MayOverlap, message).note(match is_overlaid(source) && is_overlaid(sink) {
+            true => "the members of a union share their storage, and so do bit-fields",
+            false => "the subscripts depend on data, or aren't affine in the iterators",
+        });
         return both(skip, &format!("an iteration {earlier} it"), &format!("a later one may too, and {later} it"));
     }
     let message = match (earlier, later) {

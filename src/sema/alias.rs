@@ -1,7 +1,7 @@
 //! Tells pointers apart without a run-time check: by distinct objects, by `restrict`, or by `assume_noalias`.
 
 use super::effects::{Effects, is_exposed};
-use super::library::{self, Errno};
+use super::library;
 use super::{Context, flow};
 use crate::syntax::*;
 use indexmap::IndexMap;
@@ -53,7 +53,7 @@ impl<'a> Aliasing<'a> {
         if !writer.may_change(reader) {
             return false;
         }
-        if !writer.writes.is_disjoint(&reader.reads) || reader.reads_errno && writer.errno != Errno::Untouched {
+        if !writer.writes.is_disjoint(&reader.reads) || writer.may_change_state(reader) {
             return true;
         }
         let origins = |pointers: &indexmap::IndexSet<Option<Expr>>, variables: &indexmap::IndexSet<Symbol>| {

@@ -31,6 +31,10 @@ pub struct Effects {
     pub runs_unknown_code: bool,
     pub errno: Errno,
     pub reads_errno: bool,
+    /// It computes a floating-point value, which depends on the rounding mode.
+    pub rounds: bool,
+    /// The first call that sets that mode. Unknown code is taken to leave it alone, as C asks of it.
+    pub sets_rounding: Option<Span>,
     /// It may be undefined where the original wouldn't have run it: a load, a division, a signed overflow...
     pub may_trap: bool,
 }
@@ -66,6 +70,8 @@ impl Effects {
         self.runs_unknown_code |= other.runs_unknown_code;
         self.errno = self.errno.join(other.errno);
         self.reads_errno |= other.reads_errno;
+        self.rounds |= other.rounds;
+        self.sets_rounding = self.sets_rounding.or(other.sets_rounding);
         self.may_trap |= other.may_trap;
     }
 
@@ -90,7 +96,12 @@ impl Effects {
     pub fn may_change(&self, other: &Effects) -> bool {
         other.reads.iter().any(|variable| self.may_write(variable))
             || other.reads_memory && self.writes_shared()
-            || other.reads_errno && self.errno != Errno::Untouched
+            || self.may_change_state(other)
+    }
+
+    /// Whether it could change `errno` or the rounding mode, and `other` depends on that.
+    pub fn may_change_state(&self, other: &Effects) -> bool {
+        other.reads_errno && self.errno != Errno::Untouched || other.rounds && self.sets_rounding.is_some()
     }
 
     /// Whether the order of the two matters.
@@ -211,6 +222,7 @@ impl Collector<'_> {
     fn stmt(&mut self, stmt: &Stmt) {
         if stmt.pragmas.iter().any(flow::synchronizes) {
             self.anything(stmt.span);
+            self.effects.writes.extend(flow::assigned_by_threads(self.cx.function));
         }
         match &stmt.kind {
             StmtKind::Declaration(declaration) => self.declaration(declaration, stmt.span),
@@ -261,6 +273,7 @@ impl Collector<'_> {
 
     fn value(&mut self, expr: &Expr) {
         self.effects.may_trap |= operation_may_trap(expr);
+        self.effects.rounds |= expr.ty.as_float().is_some();
         match &expr.kind {
             ExprKind::Name(_) | ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Unary(UnaryOp::Deref, _) => {
                 let decays = matches!(expr.ty.kind, TypeKind::Array(..) | TypeKind::Function(_));
@@ -411,6 +424,8 @@ impl Collector<'_> {
     fn call(&mut self, call: &Expr) {
         let ExprKind::Call(_, arguments) = &call.kind else { return };
         let name = library::library_name(call, self.cx).unwrap_or_default();
+        let callee = library::called_symbol(call).filter(|callee| library::sets_rounding(&callee.name));
+        self.effects.sets_rounding = self.effects.sets_rounding.or(callee.map(|_| call.span));
         let is_total = name.starts_with("expect")
             || call.ty.as_float().is_some() && library::known_callee(call, self.cx).is_some();
         self.effects.may_trap |= !is_total;
@@ -455,6 +470,7 @@ impl Collector<'_> {
             summary
         });
         summary.observable = summary.observable.map(|_| call);
+        summary.sets_rounding = summary.sets_rounding.map(|_| call);
         self.effects.add(&summary);
     }
 

@@ -55,6 +55,15 @@ pub fn is_wrapper(looped: &Loop) -> bool {
     looped.form == LoopForm::DoWhile && looped.condition.as_ref().and_then(super::constant::int_value) == Some(0)
 }
 
+/// Whether it is a loop, and no mere wrapper.
+pub fn repeats(stmt: &Stmt) -> bool {
+    stmt.as_loop().is_some_and(|looped| !is_wrapper(looped))
+}
+
+pub fn loop_depth(stmt: &Stmt) -> usize {
+    usize::from(repeats(stmt)) + stmt.children().into_iter().map(loop_depth).max().unwrap_or(0)
+}
+
 /// Whether it holds a named label, or a `case` of a switch outside it.
 pub fn has_labels(stmt: &Stmt) -> bool {
     !labels_in(stmt).is_empty() || outer_case(stmt).is_some()
@@ -315,6 +324,25 @@ pub fn synchronizes(pragma: &Pragma) -> bool {
 /// Whether it is one of OpenMP's or OpenACC's, under which a variable may be shared, private or on a device.
 pub fn is_parallel(pragma: &Pragma) -> bool {
     pragma_words(pragma).first().is_some_and(|(tool, _)| is_listed("omp acc", tool))
+}
+
+/// The locals that threads may share and assign. A `for` loop's iterators are each thread's own, or else would race.
+pub fn assigned_by_threads(function: &Function) -> IndexSet<Symbol> {
+    let mut shared = IndexSet::new();
+    Node::Stmt(&function.body).walk(&mut |node| {
+        let Node::Stmt(construct) = node else { return true };
+        let is_construct = construct.pragmas.iter().any(is_parallel);
+        if is_construct {
+            let mut own = declared_in(construct);
+            node.any_stmt(|inner| {
+                own.extend(inner.as_loop().into_iter().flat_map(|looped| &looped.step).flat_map(assigned_in));
+                false
+            });
+            shared.extend(assigned_in(construct).difference(&own).cloned());
+        }
+        !is_construct
+    });
+    shared
 }
 
 /// Whether one thread reaches the loop under this directive, and the loop may use any variable in scope.

@@ -101,7 +101,8 @@ impl Evaluator<'_> {
                     let path =
                         |arm: Option<&Stmt>| self.run(pending.iter().copied().chain(arm).collect(), values.clone());
                     let condition = self.value(condition, &values)?;
-                    break c::conditional(condition, path(Some(then))?, path(otherwise.as_deref())?);
+                    let chosen = c::conditional(condition, path(Some(then))?, path(otherwise.as_deref())?);
+                    break converted(chosen, self.result)?;
                 }
                 _ => self.execute(stmt, &mut values, &mut computed)?,
             }

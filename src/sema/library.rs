@@ -72,6 +72,10 @@ pub(super) fn is_listed(names: &str, name: &str) -> bool {
     names.split_whitespace().any(|listed| listed == name)
 }
 
+pub fn sets_rounding(function: &str) -> bool {
+    is_listed("fesetround fesetenv feupdateenv fesetmode _mm_setcsr __builtin_ia32_ldmxcsr", function)
+}
+
 /// The function that a call names directly.
 pub fn called_symbol(call: &Expr) -> Option<&Symbol> {
     let ExprKind::Call(callee, _) = &call.kind else { return None };
@@ -145,7 +149,7 @@ pub fn callee(call: &Expr, cx: &Context) -> Callee {
     };
     if symbol.kind == SymbolKind::Helper {
         let on_numbers = call.ty.is_arithmetic() && arguments.iter().all(|argument| argument.ty.element().is_none());
-        if on_numbers { PURE } else { Callee::Unknown }
+        if on_numbers && !symbol.name.contains("errno") { PURE } else { Callee::Unknown }
     } else if symbol.attributes.no_return {
         Callee::NoReturn
     } else if symbol.attributes.is_const || cx.promises.is_pure(&symbol.name) {

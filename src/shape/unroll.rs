@@ -91,8 +91,12 @@ fn group_stride(subject: &Subject, induction: &Induction, factor: usize) -> Opti
         |stmt: &Stmt| stmt.pragmas.iter().any(|pragma| flow::is_parallel(pragma) || pragma.symbols.contains(variable));
     let in_other_step =
         header::steps(looped).into_iter().any(|step| *step != induction.update && Node::Expr(step).mentions(variable));
-    let is_seen =
-        variable.escapes() || flow::exit_of(&looped.body).is_some() || Node::Stmt(&looped.body).any_stmt(in_pragma);
+    // What later clauses know of the iterator in an inner loop is about its value as written.
+    let in_loop = |stmt: &Stmt| flow::repeats(stmt) && Node::Stmt(stmt).mentions(variable);
+    let is_seen = variable.escapes()
+        || Node::Stmt(&looped.body).any_stmt(in_loop)
+        || flow::exit_of(&looped.body).is_some()
+        || Node::Stmt(&looped.body).any_stmt(in_pragma);
     let wraps_signed =
         induction.may_wrap && variable.ty.as_int().is_some_and(|ty| !ty.is_unsigned() && ty.rank >= Rank::Int);
     let is_free = induction.place == Place::Step && !is_seen && !in_other_step && !wraps_signed;

@@ -118,7 +118,7 @@ impl<'a> Unwinding<'a> {
         let written: Vec<_> = self.rounds.iter().enumerate().map(write_round).collect();
         let last_test = self.written_test(self.rounds.len(), Some(false), &self.facts).filter(|_| !goes_on);
         let nodes = written.iter().flat_map(|(test, body)| test.iter().map(Node::Expr).chain([Node::Stmt(body)]));
-        let silent = self.silent(nodes.chain(last_test.iter().map(Node::Expr)).flat_map(Node::symbols).collect());
+        let silent = self.silent(nodes.chain(last_test.iter().map(Node::Expr)).flat_map(Node::mentioned).collect());
         let is_spoken = |step: &&Expr| flow::as_update(step).is_none_or(|(variable, _)| !silent.contains(variable));
         let steps: Vec<&Expr> = header::steps(&subject.looped).into_iter().filter(is_spoken).collect();
 
@@ -140,7 +140,7 @@ impl<'a> Unwinding<'a> {
         }
         let is_needed = |init: &Stmt| {
             let own = flow::declared_in(init);
-            let is_used = |variable| reversed.iter().any(|stmt| Node::Stmt(stmt).mentions(variable));
+            let is_used = |variable| reversed.iter().any(|stmt| Node::Stmt(stmt).mentioned().contains(variable));
             own.is_empty() || Start::of(&subject.looped, cx).is_none() || own.iter().any(is_used)
         };
         let init = subject.looped.init.clone().filter(is_needed);

@@ -15,6 +15,7 @@ mod types;
 mod unit;
 mod walk;
 
+pub use parse::escape::mark_taken_addresses;
 pub use parse::literal;
 pub use symbol::*;
 pub use tree::*;

@@ -17,6 +17,8 @@ pub struct Outline {
     pub tags: HashMap<Box<[u8]>, usize>,
     /// The names in `#pragma weak` and `#pragma redefine_extname`.
     pub aliased: HashSet<Box<str>>,
+    /// The names in `#pragma omp threadprivate`, at any scope.
+    pub thread_private: HashSet<Box<str>>,
     /// Our pragmas after the last item.
     pub trailing_pragmas: Vec<Span>,
 }
@@ -261,6 +263,9 @@ impl<'s> Skimmer<'s> {
         let (family, rest) = split_word(&text);
         if our_clauses(&text).is_some() {
             self.pragmas.push(pragma.span);
+        }
+        if let (b"omp", (b"threadprivate", names)) = (family, split_word(rest.trim_ascii_start())) {
+            self.outline.thread_private.extend(Lexer::new(names).names().map(Box::from));
         }
         match family {
             b"weak" | b"redefine_extname" => self.outline.aliased.extend(Lexer::new(rest).names().map(Box::from)),

@@ -21,7 +21,7 @@ pub struct SymbolData {
     /// The name in its first declaration.
     pub span: Span,
     pub attributes: Attributes,
-    /// A pointer to it may exist, or a nested function or `asm` uses it. Final once its function is parsed.
+    /// A pointer to it may exist, or a nested function or `asm` uses it.
     pub address_taken: Cell<bool>,
 }
 

@@ -290,6 +290,11 @@ impl From<StmtKind> for Stmt {
     }
 }
 
+/// The smallest span that holds all of the statements.
+pub fn span_of(items: &[Stmt]) -> Span {
+    items.iter().fold(Span::NONE, |span, item| span.to(item.span))
+}
+
 impl BinaryOp {
     pub fn is_comparison(self) -> bool {
         use BinaryOp::*;

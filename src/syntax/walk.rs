@@ -65,6 +65,17 @@ impl<'t> Node<'t> {
         symbols
     }
 
+    /// The same, with those that other tools' pragmas name.
+    pub fn mentioned(self) -> IndexSet<Symbol> {
+        let mut symbols = self.symbols();
+        self.any_stmt(|inner| {
+            symbols
+                .extend(inner.pragmas.iter().filter(|pragma| !pragma.ours).flat_map(|pragma| pragma.symbols.clone()));
+            false
+        });
+        symbols
+    }
+
     /// How many statements and expressions it has.
     pub fn size(self) -> usize {
         let mut size = 0;

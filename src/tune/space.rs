@@ -1,5 +1,6 @@
 //! What there is to choose: each `?`, `?{a, b}` and `auto` in the input's pragmas.
 
+use crate::pragma::{ClauseKind, Edit, Factor, Shape};
 use crate::source::directive::{self, Directive, quoted_length, split_word};
 use crate::source::{Source, Span};
 use crate::syntax::lexer::our_clauses;
@@ -8,6 +9,9 @@ use std::cell::LazyCell;
 
 /// The most of `auto`'s plans that are tried in its place.
 const MAX_PLANS: usize = 12;
+
+/// Gives at most so many of `auto`'s plans for the pragma around a span, the most promising first.
+type Plans<'p> = &'p dyn Fn(Span, usize) -> Vec<Vec<ClauseKind>>;
 
 /// For each knob, the index of its choice.
 pub type Point = Vec<usize>;
@@ -50,9 +54,8 @@ pub fn lines(source: &Source) -> Vec<Line> {
 }
 
 impl Space {
-    /// `plans` gives at most so many of `auto`'s plans for the pragma around a span, the most promising first.
     /// `extras` may stand for an `auto` too.
-    pub fn new(source: &Source, plans: &dyn Fn(Span, usize) -> Vec<String>, extras: &[String]) -> Space {
+    pub fn new(source: &Source, plans: Plans, extras: &[String]) -> Space {
         // A header that is included twice has its choices made once.
         let lines = lines(source).into_iter().unique_by(|line| line.key.clone());
         let (mut pragmas, mut knobs) = (Vec::new(), Vec::new());
@@ -85,7 +88,7 @@ impl Space {
     }
 }
 
-fn knobs_in(bytes: &[u8], clauses: Span, plans: &dyn Fn(Span, usize) -> Vec<String>, extras: &[String]) -> Vec<Knob> {
+fn knobs_in(bytes: &[u8], clauses: Span, plans: Plans, extras: &[String]) -> Vec<Knob> {
     let (mut knobs, mut at, mut depth) = (Vec::new(), clauses.start as usize, 0);
     let (mut clause, mut loop_name) = (&b""[..], &b""[..]);
     let model = LazyCell::new(|| plans(clauses, 1).concat());
@@ -109,7 +112,10 @@ fn knobs_in(bytes: &[u8], clauses: Span, plans: &dyn Fn(Span, usize) -> Vec<Stri
             (b',', _) => loop_name = b"",
             _ if depth == 0 && word == b"auto" => {
                 let span = Span::new(at, at + length);
-                let own = plans(span, MAX_PLANS).into_iter().pad_using(1, |_| "auto".into());
+                let own = plans(span, MAX_PLANS)
+                    .into_iter()
+                    .map(|plan| plan.iter().join(" "))
+                    .pad_using(1, |_| "auto".into());
                 knobs.push(listed(span, own.chain(extras.iter().cloned()).collect()));
             }
             _ if depth == 0 && !word.is_empty() => (clause, loop_name) = (word, b""),
@@ -136,11 +142,16 @@ fn listed(span: Span, choices: Vec<String>) -> Knob {
 }
 
 /// The size that a plan gives this clause, for the loop of this name if there is one.
-fn planned_size(plan: &str, clause: &[u8], loop_name: &[u8]) -> Option<u32> {
-    let calls = plan.split(')').filter_map(|call| call.split_once('('));
-    let own = calls.filter(|(name, _)| name.split(' ').next_back().is_some_and(|name| name.as_bytes() == clause));
-    let mut sizes = own.flat_map(|(_, arguments)| arguments.split(", ")).filter_map(|one| one.split_once(": "));
-    sizes.find(|(name, _)| name.as_bytes() == loop_name || (loop_name.is_empty() && clause != b"tile"))?.1.parse().ok()
+fn planned_size(plan: &[ClauseKind], clause: &[u8], loop_name: &[u8]) -> Option<u32> {
+    let sizes = |kind: &ClauseKind| match kind {
+        ClauseKind::Schedule(Edit::Tile(sizes)) => sizes.clone(),
+        ClauseKind::Schedule(Edit::UnrollAndJam(on, size) | Edit::Vectorize(on, Some(size)))
+        | ClauseKind::Shape(Shape::Unroll(on, Factor::Times(size))) => vec![(on.clone(), *size)],
+        _ => Vec::new(),
+    };
+    let mut own = plan.iter().filter(|kind| kind.name().as_bytes() == clause).flat_map(sizes);
+    let is_any = loop_name.is_empty() && clause != b"tile";
+    own.find(|(on, _)| is_any || on.as_ref().is_some_and(|on| on.name.as_bytes() == loop_name)).map(|(_, size)| size)
 }
 
 fn size(span: Span, clause: &[u8], planned: Option<u32>) -> Knob {

@@ -3,7 +3,6 @@
 use crate::sema::constant::is_constant;
 use crate::sema::effects::evaluated;
 use crate::syntax::*;
-use indexmap::IndexSet;
 use std::mem::replace;
 
 pub fn as_declaration(stmt: &Stmt) -> Option<&Declaration> {
@@ -39,16 +38,6 @@ pub fn tied_in_place(variable: &Symbol) -> Option<String> {
     } else {
         variable.attributes.cleanup.then(|| format!("`{name}` has a cleanup, which runs when its scope ends"))
     }
-}
-
-/// Every symbol in `stmt`, those in other tools' pragmas too.
-pub fn mentioned(stmt: &Stmt) -> IndexSet<Symbol> {
-    let mut symbols = Node::Stmt(stmt).symbols();
-    Node::Stmt(stmt).any_stmt(|inner| {
-        symbols.extend(inner.pragmas.iter().filter(|pragma| !pragma.ours).flat_map(|pragma| pragma.symbols.clone()));
-        false
-    });
-    symbols
 }
 
 /// How many items at the top of a block must stay there: its `__label__` declarations.

@@ -10,7 +10,7 @@
 //! A use that isn't of one element sees the array through its old type. An array that is declared elsewhere, or is a
 //! parameter, keeps its type, and its elements are reached through a pointer to the first.
 
-use super::declarations::{as_declaration, mentioned};
+use super::declarations::as_declaration;
 use super::flat_initializer::flat_initializer;
 use super::signature::split_at_sizes;
 use super::split_decls::split;
@@ -67,7 +67,8 @@ fn flatten_declared(items: &mut Vec<Stmt>, focus: Focus, is_wanted: &dyn Fn(&Sym
     };
     for item in take(items) {
         // A size that is computed at run time gets a variable, which must follow the declarators before it.
-        let computes = has_site(&item) && mentioned(&item).iter().any(|symbol| symbol.ty.is_variably_modified());
+        let computes =
+            has_site(&item) && Node::Stmt(&item).mentioned().iter().any(|symbol| symbol.ty.is_variably_modified());
         for mut part in split(&item).ok().filter(|_| computes).unwrap_or_else(|| vec![item]) {
             let is_wanted = has_site(&part);
             if let (StmtKind::Declaration(Declaration { declarators, .. }), true) = (&mut part.kind, is_wanted) {

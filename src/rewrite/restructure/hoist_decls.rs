@@ -8,7 +8,7 @@
 //! { int y; x++; y = x * 2; use(y); }
 //! ```
 
-use super::declarations::{as_declaration, defines_type, mentioned, starts_block, tied_in_place, with_declarators};
+use super::declarations::{as_declaration, defines_type, starts_block, tied_in_place, with_declarators};
 use super::split_decls::split;
 use super::{Focus, each_block, has_foreign_pragma, is_in};
 use crate::rewrite::tally::Tally;
@@ -56,7 +56,7 @@ struct Passed {
 impl Passed {
     fn add(&mut self, stmt: &Stmt) {
         let inner = flow::declared_in(stmt);
-        self.names.extend(mentioned(stmt).difference(&inner).map(|symbol| symbol.name.clone()));
+        self.names.extend(Node::Stmt(stmt).mentioned().difference(&inner).map(|symbol| symbol.name.clone()));
         self.declared.extend(as_declaration(stmt).into_iter().flat_map(Declaration::declared).cloned());
         self.tags.extend(copy::tags(stmt));
     }
@@ -85,7 +85,7 @@ impl Passed {
             return Err(format!("earlier statements use another `{}`", hider.name));
         }
         let moved = with_declarators(declaration, declarators, stmt);
-        if let Some(needed) = mentioned(&moved).intersection(&self.declared).next() {
+        if let Some(needed) = Node::Stmt(&moved).mentioned().intersection(&self.declared).next() {
             return Err(format!("the declaration needs `{}`, which stays where it is", needed.name));
         }
         let is_new = defines_type(declaration) || declaration.declarators.is_empty();

@@ -9,8 +9,6 @@
 //! y = ({ int x = i++; int result; { calls++; result = x + x; } result; });
 //! ```
 
-use super::declarations::mentioned;
-
 use super::hoist_decls::is_assignable;
 use super::signature::parameter_declaration;
 use crate::diagnostics::{Code, Diagnostic, Skip};
@@ -143,7 +141,8 @@ fn check(function: &Function, hiders: &IndexSet<Symbol>, cx: &Context) -> Result
     let whole = Stmt::from(StmtKind::Function(Box::new(function.clone())));
     let own = flow::declared_in(&whole);
     let caller = cx.function.span.start;
-    for outer in mentioned(&whole)
+    for outer in Node::Stmt(&whole)
+        .mentioned()
         .difference(&own)
         .filter(|outer| !matches!(outer.kind, SymbolKind::Label | SymbolKind::Undeclared))
     {

@@ -2,7 +2,6 @@
 
 use crate::rewrite::tally::Tally;
 use crate::rewrite::{has_compound_literal, pragma_text};
-use crate::sema::constant::int_value;
 use crate::sema::{Context, flow};
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -48,8 +47,7 @@ impl Converter<'_> {
 
     fn replace(&mut self, stmt: &mut Stmt, previous: Option<&mut Stmt>, directive: Option<&Pragma>) {
         let StmtKind::Loop(looped) = &stmt.kind else { return };
-        // `do { } while (0)` is how macros write a block.
-        if looped.form == LoopForm::DoWhile && looped.condition.as_ref().and_then(int_value) == Some(0) {
+        if flow::is_wrapper(looped) {
             return;
         }
         let is_bound = |part: &Expr| Node::Expr(part).any_stmt(|_| true) || has_compound_literal(part);

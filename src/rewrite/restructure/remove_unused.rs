@@ -8,7 +8,7 @@
 //! { int a = 1; (void)f(); use(a); }
 //! ```
 
-use super::declarations::{as_declaration, defines_type, mentioned, tied_in_place};
+use super::declarations::{as_declaration, defines_type, tied_in_place};
 use super::split_decls::split;
 use super::{Focus, each_block, is_in};
 use crate::diagnostics::Skip;
@@ -55,7 +55,7 @@ fn remove(stmt: &mut Stmt, can_go: &dyn Fn(&Stmt, &Symbol) -> bool, cx: &Context
                 {
                     part.kind = rest;
                 }
-                used.extend(mentioned(&part));
+                used.extend(Node::Stmt(&part).mentioned());
                 items.push(part);
             }
         }

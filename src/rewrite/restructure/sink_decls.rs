@@ -8,7 +8,7 @@
 //! { for (i = 0; i < n; i++) { int t; t = a[i]; b[i] = t * t; } }
 //! ```
 
-use super::declarations::{as_declaration, inseparable, mentioned, prepend, tied_in_place, with_declarators};
+use super::declarations::{as_declaration, inseparable, prepend, tied_in_place, with_declarators};
 use super::{Focus, has_foreign_pragma, is_in};
 use crate::rewrite::has_compound_literal;
 use crate::rewrite::tally::Tally;
@@ -65,14 +65,14 @@ impl Declared {
     }
 
     fn hides_part_of(&self, stmt: &Stmt) -> bool {
-        mentioned(stmt).iter().any(|symbol| self.names.contains(&symbol.name))
+        Node::Stmt(stmt).mentioned().iter().any(|symbol| self.names.contains(&symbol.name))
             || copy::tags(stmt).iter().any(|(tag, _)| self.tags.contains(tag))
     }
 }
 
 impl Sinker<'_> {
     fn note_user(&mut self, stmt: &Stmt, index: usize) {
-        for symbol in mentioned(stmt) {
+        for symbol in Node::Stmt(stmt).mentioned() {
             self.users.entry(symbol).or_default().insert(index);
         }
     }
@@ -88,7 +88,7 @@ impl Sinker<'_> {
             let Ok(&user) = users.into_iter().flatten().exactly_one() else { continue };
             let candidates = inner_blocks(&items[user], variable);
             let siblings = with_declarators(&declaration, stays[at + 1..].to_vec(), &whole);
-            if candidates.is_empty() || mentioned(&siblings).contains(variable) {
+            if candidates.is_empty() || Node::Stmt(&siblings).mentioned().contains(variable) {
                 continue;
             }
             let moved = with_declarators(&declaration, vec![stays[at].clone()], &whole);
@@ -164,7 +164,8 @@ fn inner_blocks(mut stmt: &Stmt, variable: &Symbol) -> Vec<Candidate> {
             used_here |= matches!(child, Node::Expr(_)) && child.symbols().contains(variable)
         });
         let children = stmt.children();
-        let mut users = children.iter().enumerate().filter(|(_, child)| mentioned(child).contains(variable));
+        let mut users =
+            children.iter().enumerate().filter(|(_, child)| Node::Stmt(child).mentioned().contains(variable));
         let (Some((at, child)), None, false) = (users.next(), users.next(), used_here) else { break };
         if stmt.as_loop().is_some_and(|looped| !std::ptr::eq(&looped.body, *child)) {
             break;

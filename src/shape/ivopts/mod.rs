@@ -41,6 +41,7 @@ pub fn ivopts(subject: &Subject) -> Result<Stmt, Skip> {
         Ok((before, looped, after)) => (before, looped, after, Ok(())),
         Err(skip) => (Vec::new(), subject.looped.clone(), None, Err(skip)),
     };
+    before.iter().for_each(mark_taken_addresses);
     if !reshape_inner(&mut looped.body, subject.marked_inside(), subject.cx, &mut ivopts).iter().any(Result::is_ok) {
         outcome?;
     }
@@ -78,7 +79,7 @@ fn optimise(subject: &Subject) -> Result<(Vec<Stmt>, Loop, Option<Stmt>), Skip> 
     });
     let uses: Vec<Use> = uses.into_values().collect();
     let other_steps = header::steps(&looped).into_iter().filter(|step| **step != induction.update).map(Node::Expr);
-    let others: Vec<Symbol> = other_steps.chain([Node::Stmt(&rest.body)]).flat_map(Node::symbols).unique().collect();
+    let others: Vec<Symbol> = other_steps.chain([Node::Stmt(&rest.body)]).flat_map(Node::mentioned).unique().collect();
     let is_base =
         |symbol: &Symbol| uses.iter().any(|used| used.base.as_ref().and_then(Expr::as_symbol) == Some(symbol));
     let count = counted

@@ -59,7 +59,7 @@ impl Finder<'_> {
         let ty = if widens { IntType::size() } else { own_type.to_unsigned() };
         let (slope, offset) = self.linear(value, ty, base.is_some(), site)?;
         let is_costly = |slope: &Sum| base.is_some() || slope.as_constant().is_none_or(|by| by.unsigned_abs() > 1);
-        let is_anchor = base.is_some_and(|base| self.invariance.holds(base))
+        let is_anchor = base.is_some_and(|base| self.invariance.holds(base) && !is_in_struct(base))
             && (site.is_certain && site.path == self.entry && site.usage != Usage::Address)
             && (self.induction.place == Place::Step && ty == IntType::size());
         let linear =
@@ -103,4 +103,13 @@ impl Finder<'_> {
             _ => None,
         }
     }
+}
+
+/// The struct may be packed, and then no plain pointer may point into this array.
+fn is_in_struct(array: &Expr) -> bool {
+    array.ty.is_array()
+        && match &array.kind {
+            ExprKind::Index(outer, _) => is_in_struct(outer),
+            kind => matches!(kind, ExprKind::Member { .. }),
+        }
 }

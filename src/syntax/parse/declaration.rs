@@ -131,7 +131,10 @@ impl<'f> Parser<'f> {
     }
 
     fn new_symbol(&self, name: usize, ty: Type, kind: SymbolKind, attributes: Attributes) -> Symbol {
-        let attributes = Attributes { system: self.item.is_system, ..attributes };
+        let is_lasting = matches!(kind, SymbolKind::Variable(Storage::File | Storage::StaticLocal));
+        let is_private = is_lasting && self.file.outline.thread_private.contains(self.spelling(name));
+        let thread_local = attributes.thread_local || is_private;
+        let attributes = Attributes { system: self.item.is_system, thread_local, ..attributes };
         Symbol::new(self.spelling(name), ty, kind, self.tokens.span(name..name + 1), attributes)
     }
 

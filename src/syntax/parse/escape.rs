@@ -15,6 +15,7 @@ enum Use {
     Address,
 }
 
+/// New code must be marked too before it is analysed, since it may take addresses that the user never did.
 pub fn mark_taken_addresses(item: &Stmt) {
     match &item.kind {
         StmtKind::Function(function) => Marker { nested_function: None }.stmt(&function.body),

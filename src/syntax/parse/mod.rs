@@ -4,7 +4,7 @@ mod attribute;
 pub(super) mod builtin;
 mod declaration;
 mod declarator;
-mod escape;
+pub(super) mod escape;
 mod expression;
 pub mod literal;
 mod record;

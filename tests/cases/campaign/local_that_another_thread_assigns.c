@@ -1,0 +1,27 @@
+// expect: skipped
+// flags: -fopenmp
+// After a barrier, a shared local may have the value that another thread gave it in other code.
+#include "support.h"
+#include <omp.h>
+
+int main(void)
+{
+    int round = 0, seen[4] = {0};
+#pragma omp parallel num_threads(2)
+    if (omp_get_thread_num() == 0) {
+#pragma hlo hoist
+        for (int i = 0; i < 4; i++) {
+#pragma omp barrier
+            seen[i] = 1;
+            seen[i] += round * 3;
+#pragma omp barrier
+        }
+    } else {
+        for (int i = 0; i < 4; i++) {
+            round = i + 1;
+#pragma omp barrier
+#pragma omp barrier
+        }
+    }
+    SHOW(seen);
+}
