@@ -33,7 +33,7 @@ const OTHER_SPELLINGS: [&str; 12] = [
     "P[(R) * 13 + C]",
     "P[((R) * lda + C) * 2 + 1]",
     "P[(R) * (R + 1) / 2 + C]",
-    "(P + 48 * lda)[C - (long)(R) * lda]",
+    "(P + 48 * lda)[(long)(C) - (long)(R) * lda]",
     "((T *)((char *)P + (R) * (lda * sizeof(T))))[C]",
     "P[offset_of(R, C, lda)]",
 ];
@@ -71,6 +71,16 @@ impl Builder<'_> {
             Layout::Flat(_) => Some(name.into()),
             Layout::Member => Some(format!("s->{name}")),
             Layout::View => Some(format!("{name}.data")),
+            _ => None,
+        }
+    }
+
+    /// An array of two dimensions, and the length of its rows.
+    pub fn rows(&self, array: usize) -> Option<(String, &'static str)> {
+        match self.layouts[array] {
+            Layout::Global => Some((format!("g{}", ARRAYS[array]), "COLUMNS")),
+            Layout::FixedRows => Some((ARRAYS[array].into(), "COLUMNS")),
+            Layout::VariableRows => Some((ARRAYS[array].into(), "lda")),
             _ => None,
         }
     }

@@ -22,6 +22,13 @@ pub fn sequence(dice: &Dice, depth: usize, only: &[String]) -> Vec<String> {
             break;
         }
     }
+    // These analyse the code that the earlier clauses have made.
+    if only.is_empty() && dice.percent(15) {
+        clauses.push(
+            dice.pick(&["hoist", "hoist", "cse", "cse", "ivopts", "unswitch", "kdiv", "divmod", "combine"]).into(),
+        );
+        clauses.extend(dice.percent(30).then(|| clause(dice, depth, &mut names)));
+    }
     clauses
 }
 
@@ -89,4 +96,13 @@ fn clause(dice: &Dice, depth: usize, names: &mut Vec<String>) -> String {
         51 => "auto".into(),
         _ => format!("vectorize({on}{})", dice.pick(&[2, 4, 4, 8, 8, 16, 3, 5, 6, 10, 12])),
     }
+}
+
+/// Those of the clauses that name no loop, array or variable.
+pub fn nameless(mut clauses: Vec<String>) -> Vec<String> {
+    clauses.retain(|clause| {
+        let arguments = clause.split_once('(').map_or("", |(_, arguments)| arguments);
+        !arguments.replace("full", "").contains(char::is_alphabetic)
+    });
+    clauses
 }

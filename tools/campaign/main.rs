@@ -11,6 +11,7 @@ mod kernel;
 mod nests;
 mod oracle;
 mod patterns;
+mod programs;
 mod rewrites;
 mod statements;
 mod toolchain;
@@ -20,6 +21,7 @@ use batch::{Batch, Fault, Verdict};
 use clap::Parser;
 use dice::Dice;
 use kernel::Kernel;
+use programs::Program;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
@@ -51,6 +53,9 @@ struct Campaign {
     /// Take programs from csmith instead of generating nests.
     #[arg(long)]
     csmith: bool,
+    /// Take these C programs in turn instead. Each must print its results, and need no other file.
+    #[arg(long, num_args = 1.., value_name = "FILE", conflicts_with = "csmith")]
+    programs: Vec<PathBuf>,
     /// Try each expression and restructuring clause on each of csmith's programs.
     #[arg(long, requires = "csmith")]
     rewrites: bool,
@@ -109,8 +114,8 @@ impl Campaign {
         let (started, mut tally) = (Instant::now(), Tally::default());
         for seed in self.seed.. {
             let toolchain = self.toolchains[seed as usize % self.toolchains.len()];
-            if self.csmith {
-                self.csmith_round(toolchain, seed, &mut tally)
+            if self.csmith || !self.programs.is_empty() {
+                self.program_round(toolchain, seed, &mut tally)
             } else {
                 self.round(toolchain, seed, &mut tally)
             }?;
@@ -129,7 +134,7 @@ impl Campaign {
         let (mut kernel, depth) = nests::kernel(dice, types);
         kernel.clauses = clauses::sequence(dice, depth, &self.clauses);
         if depth > 1 && dice.percent(12) {
-            kernel.annotate_inner_loop(&csmith::nameless(clauses::sequence(dice, depth - 1, &self.clauses)));
+            kernel.annotate_inner_loop(&clauses::nameless(clauses::sequence(dice, depth - 1, &self.clauses)).join(" "));
         }
         // Integer sums are exact in any order.
         if (0..3).all(|array| !types.is_float(array)) && dice.percent(5) {
@@ -146,9 +151,7 @@ impl Campaign {
         let dice = Dice::new(seed);
         let types = nests::types(&dice);
         let kernels: Vec<Kernel> = (0..self.nests).map(|_| self.kernel(&dice, types)).collect();
-        // With the compiler's macros the filter knows the target, and emits other vector code.
-        let flags = Vec::from_iter(dice.percent(50).then(|| "-dD".to_owned()));
-        let batch = Batch::new(toolchain, types, &flags, self.patience, dice.percent(10))?;
+        let batch = Batch::new(toolchain, types, &macro_flags(&dice), self.patience, dice.percent(10))?;
         let mut failures = 0;
         for (index, (verdict, kernel)) in batch.judge(&kernels)?.into_iter().zip(kernels).enumerate() {
             tally.nests += 1;
@@ -184,21 +187,28 @@ impl Campaign {
         Ok(())
     }
 
-    fn csmith_round(&self, toolchain: Toolchain, seed: u64, tally: &mut Tally) -> io::Result<()> {
-        let Some(program) = csmith::Program::generate(toolchain, seed, self.rewrites)? else {
+    fn program_round(&self, toolchain: Toolchain, seed: u64, tally: &mut Tally) -> io::Result<()> {
+        let dice = Dice::new(seed);
+        let program = match &self.programs[..] {
+            [] => csmith::program(toolchain, seed, self.rewrites)?,
+            files => Program::load(toolchain, &files[seed as usize % files.len()], &macro_flags(&dice))?,
+        };
+        let Some(program) = program else {
             tally.undefined += 1;
             return Ok(());
         };
         tally.nests += 1;
-        let dice = Dice::new(seed);
-        let sequences = (0..60).map(|_| csmith::nameless(clauses::sequence(&dice, 2, &self.clauses)));
+        // csmith's loops have other names than ours.
+        let usable = |clauses| if self.csmith { clauses::nameless(clauses) } else { clauses };
+        let sequences = (0..60).map(|_| usable(clauses::sequence(&dice, 2, &self.clauses)));
         let sequences = sequences.filter(|clauses| !clauses.is_empty()).take(6);
         let sequences = if self.rewrites { rewrites::sequences() } else { sequences.collect() };
-        for (index, clauses) in sequences.into_iter().enumerate() {
+        for (index, sequence) in sequences.into_iter().enumerate() {
+            let clauses = sequence.join(" ");
             match program.check(&clauses, None)? {
-                Ok(regions) => tally.note_transformed(&clauses.split(' ').map(Into::into).collect::<Vec<_>>(), regions),
+                Ok(regions) => tally.note_transformed(&sequence, regions),
                 Err((fault, message)) => {
-                    self.report(tally, fault, &format!("csmith-{seed}-{index}.i"), &program.text, &message)?;
+                    self.report(tally, fault, &format!("program-{seed}-{index}.i"), &program.text, &message)?;
                     let function = program.culprit(&clauses)?.map(|name| format!(" --function {name}"));
                     println!(
                         "--apply '{clauses}'{}, built with {}\n",
@@ -223,6 +233,11 @@ impl Campaign {
     fn finish(self) -> io::Result<Tally> {
         on_deep_stack(move || self.run()).inspect(Tally::print)
     }
+}
+
+/// With the compiler's macros the filter knows the target, and emits other vector code.
+fn macro_flags(dice: &Dice) -> Vec<String> {
+    Vec::from_iter(dice.percent(50).then(|| "-dD".to_owned()))
 }
 
 /// As deep as the filter's own command gives it.

@@ -150,6 +150,11 @@ impl Builder<'_> {
             let row = self.fresh("row");
             items.push(Item::Line(format!("{} *{row} = {base} + {own} * lda;", ELEMENTS[array])));
             scope.places.push((array, format!("{row}[#]")));
+        } else if let Some((base, length)) = self.rows(array).filter(|_| self.dice.percent(25)) {
+            let (row, start) = (self.fresh("row"), self.dice.pick(&[&own, &own, "0"]));
+            items.push(Item::Line(format!("{} *{row} = {base}[{start}];", ELEMENTS[array])));
+            let offset = self.dice.pick(&[String::new(), format!("{length} + "), format!("({own}) * {length} + ")]);
+            scope.places.push((array, format!("{row}[{offset}#]")));
         }
         let accumulator = self.dice.percent(25).then(|| self.fresh("sum"));
         if let Some(sum) = &accumulator {

@@ -14,7 +14,7 @@ impl Builder<'_> {
             self.kernel.before.extend(is_outer.then(|| declaration.clone()));
             if is_outer { String::new() } else { declaration }
         };
-        match dice.below(28) {
+        match dice.below(30) {
             0 => format!("{} {t} = {own}; {own} = {other}; {other} = {t};", scratch(format!("TC {t};"))),
             1 => format!(
                 "{} for (int l = 0; l < 3; l++) {t}[l] = {x} + l; {own} = {t}[{}] - {t}[2];",
@@ -81,6 +81,13 @@ impl Builder<'_> {
                 "{} ? (void)0 : __assert_fail(\"\", \"\", 0, \"\"); {store}",
                 dice.pick(&["lda > 2".into(), format!("{level} < 99")])
             ),
+            27 | 28 => {
+                self.kernel.before.push(format!("TC {t}[64] = {{1, 2}};"));
+                self.kernel.after.push(format!("for (int l = 0; l < 64; l++) keep({t}[l]);"));
+                let (own_level, read) =
+                    (&scope.levels[scope.levels.len() - 1].value, dice.pick(&["3", "flag", "63", &level]));
+                format!("{t}[{own_level}] = {}; {own} += {t}[{read}] * 3;", dice.pick(&[&*x, &*x, "0"]))
+            }
             _ => format!("({test}) && ({own} = {x});"),
         }
     }

@@ -7,14 +7,15 @@ const CLAUSES: &str = "kmul kdiv divmod branchless horner estrin cse canon flatt
 const INCLUDE: &str = "#include \"csmith.h\"\n";
 
 /// Each clause, after one that makes its sites where csmith writes none.
-pub fn sequences() -> Vec<String> {
-    let with_sites = |clause| match clause {
-        "to_for" => format!("to_while {clause}"),
-        "decombine" | "sdevect" => format!("combine {clause}"),
-        "from_nac_types" => format!("to_nac_types {clause}"),
-        "hoist_decls" => format!("cse {clause}"),
-        _ => clause.into(),
+pub fn sequences() -> Vec<Vec<String>> {
+    let maker = |clause| match clause {
+        "to_for" => Some("to_while"),
+        "decombine" | "sdevect" => Some("combine"),
+        "from_nac_types" => Some("to_nac_types"),
+        "hoist_decls" => Some("cse"),
+        _ => None,
     };
+    let with_sites = |clause| maker(clause).into_iter().chain([clause]).map(String::from).collect();
     CLAUSES.split_whitespace().map(with_sites).collect()
 }
 
