@@ -83,7 +83,14 @@ impl Raiser<'_> {
             self.bindings.insert(variable.clone(), moved);
         }
         let started = self.bindings.clone();
-        let mut tests = if looped.form == LoopForm::DoWhile { Vec::new() } else { self.loop_tests(looped) };
+        let test = |raiser: &mut Self| {
+            raiser.is_trusting = was_trial;
+            let tests = raiser.loop_tests(looped);
+            raiser.is_trusting = true;
+            tests
+        };
+        let was_trusting = std::mem::replace(&mut self.is_trusting, true);
+        let mut tests = if looped.form == LoopForm::DoWhile { Vec::new() } else { test(self) };
         let tested = self.bindings.clone();
         self.rewrite(&looped.body);
         if flow::has_continue(&looped.body) {
@@ -91,10 +98,10 @@ impl Raiser<'_> {
         }
         looped.step.iter().for_each(|step| drop(self.evaluate(step)));
         if looped.form == LoopForm::DoWhile {
-            tests = self.loop_tests(looped);
+            tests = test(self);
         }
         let ended = std::mem::replace(&mut self.bindings, entry.clone());
-        self.trial = was_trial;
+        (self.trial, self.is_trusting) = (was_trial, was_trusting);
 
         let (mut inductions, mut others) = (IndexMap::new(), Bindings::new());
         let is_irregular = |variable: &Symbol| {

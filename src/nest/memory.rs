@@ -134,6 +134,8 @@ impl Raiser<'_> {
         let bits = if Target::current().pointer_bits == 64 { 64 } else { 128 };
         if self.commit(&linear.needs_for(bits), Use::Subscript) {
             linear.poly
+        } else if let Some(param) = value.invariant().and_then(|fixed| self.hoist(fixed, source, None)) {
+            self.param_var(&param)
         } else {
             value
                 .expr

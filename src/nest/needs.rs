@@ -41,7 +41,7 @@ impl Raiser<'_> {
     /// Whether the needs can be relied on here from now on.
     pub(super) fn commit(&mut self, needs: &[Need], usage: Use) -> bool {
         let mut needs = needs.iter().filter(|need| matches!(usage, Use::Data | Use::Refinement) || !need.is_overflow);
-        self.trial || needs.all(|need| !self.is_moot && self.commit_one(need, usage))
+        self.is_trusting || needs.all(|need| !self.is_moot && self.commit_one(need, usage))
     }
 
     fn commit_one(&mut self, need: &Need, usage: Use) -> bool {

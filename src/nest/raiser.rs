@@ -83,6 +83,8 @@ pub(super) struct Raiser<'a> {
     pub here: Position,
     /// A trial run, which looks for inductions and records nothing.
     pub trial: bool,
+    /// Needs are taken as met. A trial may do so for steps, which the real run confirms, but not for a loop's test.
+    pub is_trusting: bool,
     /// The outermost loop isn't counted, so no clause can act on this model, and it need not be precise.
     pub is_moot: bool,
     /// Those of the statement being raised.
@@ -170,6 +172,7 @@ impl<'a> Raiser<'a> {
             params: Params::default(),
             bindings: Bindings::new(),
             trial: false,
+            is_trusting: false,
             is_moot: false,
             accesses: Vec::new(),
             locals: HashSet::new(),

@@ -187,7 +187,7 @@ pub fn declared_in<'t>(node: impl Into<Node<'t>>) -> IndexSet<Symbol> {
     declared
 }
 
-/// An automatic variable that these statements declare, and use where that declaration doesn't reach.
+/// An automatic variable that is generated or declared in these statements, and used where no declaration reaches.
 pub fn used_out_of_scope(items: &[Stmt]) -> Option<Symbol> {
     fn visit(node: Node, visible: &mut IndexSet<Symbol>, outside: &mut IndexSet<Symbol>) {
         let outer = visible.len();
@@ -202,9 +202,10 @@ pub fn used_out_of_scope(items: &[Stmt]) -> Option<Symbol> {
             visible.truncate(outer);
         }
     }
-    let (mut visible, mut outside) = Default::default();
+    let (mut visible, mut outside) = (IndexSet::new(), IndexSet::new());
     items.iter().for_each(|item| visit(item.into(), &mut visible, &mut outside));
-    items.iter().flat_map(declared_in).find(|symbol| symbol.is_automatic() && outside.contains(symbol))
+    let declared: IndexSet<Symbol> = items.iter().flat_map(declared_in).collect();
+    outside.into_iter().find(|symbol| symbol.is_automatic() && (symbol.span.is_none() || declared.contains(symbol)))
 }
 
 /// The variables that it assigns or steps as a whole, in source order.

@@ -54,6 +54,9 @@ static inline TC least(TC x, TC y) { return x < y ? x : y; }
 static inline TC_pair paired(TC x, TC y) { TC_pair both = {x, y}; return both; }
 static inline void add_to(TC *sum, TC term) { *sum += term; }
 static inline void halve(TC whole, TC *low, TC *high) { *low = whole / 2; *high = whole - *low; }
+static inline void add_to_each(TC *to, int count, TC term) { while (count-- > 0) *to++ += term; }
+static inline TC total_of(const TC *from, int count) { TC sum = 0; for (int k = 0; k < count; k++) sum += from[k]; return sum; }
+static inline int first_above(const TC *from, int count, TC limit) { for (int k = 0; k < count; k++) if (from[k] > limit) return k; return -1; }
 static inline void sort_two(TC *x, TC *y) { if (*y < *x) { TC first = *x; *x = *y; *y = first; } }
 
 static char *const arrays[3] = {(char *)ga, (char *)gb, (char *)gc};

@@ -2,6 +2,20 @@
 
 use crate::nests::{Builder, Level};
 
+/// In these, `N` stands for a size, which is from -2 to the kernel's limit.
+const RARER_ENDS: [&str; 10] = [
+    "((unsigned char)(N + 250) > 5 ? 7 : 3)",
+    "((unsigned)N - 2u < 6u ? 5 : 2)",
+    "order[(unsigned char)(N + 258)]",
+    "order[N + 2]",
+    "((signed char)(N * 16) + 128) / 32",
+    "(N + 3) / 2",
+    "(N & ~3)",
+    "abs(N - 3)",
+    "clamp(N, 8)",
+    "(flag ? N : 4)",
+];
+
 pub struct Header {
     pub before: Option<String>,
     pub head: String,
@@ -29,6 +43,7 @@ impl Builder<'_> {
             (6, _) => end = format!("s->{size}"),
             (7, _) => end = format!("({size} < 6 ? {size} : 6)"),
             (8, _) if is_signed => end = format!("{size} - 1"),
+            (10 | 11, _) if self.varies() => end = dice.pick(&RARER_ENDS).replace('N', size),
             _ => {}
         }
         let start = if is_outside { name.to_string() } else { format!("{ty} {name}") };

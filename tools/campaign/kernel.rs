@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 /// These enclose each access to `a`, `b` or `c`, which the untransformed twin reports to the harness.
 pub const OPEN: [char; 3] = ['Ⓐ', 'Ⓑ', 'Ⓒ'];
+/// Opens an element of `c` from which a helper goes on to the next two.
+pub const OPEN_THREE: char = 'Ⓡ';
 pub const CLOSE: char = '»';
 
 #[derive(Clone)]
@@ -38,6 +40,11 @@ pub struct Kernel {
 impl Types {
     pub fn is_float(self, array: usize) -> bool {
         matches!(self.0[array], "float" | "double")
+    }
+
+    /// Whether `a` and `b` can be views of `c`'s memory: they fit in it, and any bits are a value of theirs.
+    pub fn may_overlap(self) -> bool {
+        self.are_same() || self.0[..2].iter().all(|ty| ty.ends_with("char") || *ty == "short")
     }
 
     pub fn are_same(self) -> bool {
@@ -125,14 +132,16 @@ fn smaller_items(items: &[Item]) -> Vec<Vec<Item>> {
 }
 
 fn noting_accesses(text: &str) -> String {
-    let noted = ["TA", "TB", "TC"].iter().zip(OPEN).fold(text.replace(CLOSE, "))"), |text, (ty, open)| {
-        text.replace(open, &format!("(*({ty} *)touch(sizeof({ty}), &"))
-    });
+    let text = text.replace(CLOSE, "))").replace(OPEN_THREE, "(*(TC *)touch(3 * sizeof(TC), &");
+    let noted = ["TA", "TB", "TC"]
+        .iter()
+        .zip(OPEN)
+        .fold(text, |text, (ty, open)| text.replace(open, &format!("(*({ty} *)touch(sizeof({ty}), &")));
     format!("__attribute__((no_sanitize(\"address\", \"alignment\", \"pointer-overflow\"))) {noted}")
 }
 
 fn unmarked(text: &str) -> String {
-    text.replace(OPEN, "").replace(CLOSE, "")
+    text.replace(OPEN, "").replace([OPEN_THREE, CLOSE], "")
 }
 
 impl Item {

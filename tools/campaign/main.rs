@@ -141,6 +141,10 @@ impl Campaign {
             kernel.clauses.insert(0, "reassociate".into());
         }
         if dice.percent(8) {
+            let promise = dice.pick(&["flag >= 0 && flag < 3", "n < 46 && m <= 45 && p > -3", "lda > 2"]);
+            kernel.clauses.insert(0, format!("assume({promise})"));
+        }
+        if dice.percent(8) {
             kernel.clauses.insert(0, "assume_noalias".into());
             (kernel.may_overlap, kernel.takes_short_rows) = (false, false);
         }

@@ -65,7 +65,7 @@ pub fn kernel(dice: &Dice, types: Types) -> (Kernel, usize) {
     let (depth, is_restrict) = (dice.pick(&[1, 1, 2, 2, 2, 2, 3, 3]), dice.percent(15));
     let kernel = Kernel {
         limit: [45, 21, 10][depth - 1],
-        may_overlap: types.are_same() && !is_restrict,
+        may_overlap: types.may_overlap() && !is_restrict,
         takes_negative: true,
         takes_short_rows: !layouts.contains(&Layout::VariableRows),
         ..Kernel::default()

@@ -1,5 +1,6 @@
 //! The small patterns that real loop bodies are made of: scratch variables, helpers, searches, macros.
 
+use crate::kernel::{OPEN, OPEN_THREE};
 use crate::nests::{Builder, Scope};
 
 impl Builder<'_> {
@@ -14,7 +15,14 @@ impl Builder<'_> {
             self.kernel.before.extend(is_outer.then(|| declaration.clone()));
             if is_outer { String::new() } else { declaration }
         };
-        match dice.below(30) {
+        let three = |element: &str| {
+            format!(
+                "&{}, {}",
+                element.replacen(OPEN[2], &OPEN_THREE.to_string(), 1),
+                dice.pick(&["3", "flag", "flag + 1"])
+            )
+        };
+        match dice.below(36) {
             0 => format!("{} {t} = {own}; {own} = {other}; {other} = {t};", scratch(format!("TC {t};"))),
             1 => format!(
                 "{} for (int l = 0; l < 3; l++) {t}[l] = {x} + l; {own} = {t}[{}] - {t}[2];",
@@ -88,6 +96,18 @@ impl Builder<'_> {
                     (&scope.levels[scope.levels.len() - 1].value, dice.pick(&["3", "flag", "63", &level]));
                 format!("{t}[{own_level}] = {}; {own} += {t}[{read}] * 3;", dice.pick(&[&*x, &*x, "0"]))
             }
+            29 => format!("add_to_each({}, {x});", three(&other)),
+            30 => format!("{own} = total_of({});", three(&other)),
+            31 => format!("{own} += first_above({}, {x});", three(&other)),
+            32 => format!(
+                "{} {t}.value = {level}; {own} = {t}.bytes[0];",
+                scratch(format!("union {{ TC value; unsigned char bytes[8]; }} {t};"))
+            ),
+            33 => format!(
+                "{} {t}.low = {level}; {t}.high += {t}.low; {own} += {t}.high;",
+                scratch(format!("struct {{ unsigned low : 2, high : 5; }} {t} = {{0}};"))
+            ),
+            34 => format!("static TC {t}; {t} = {x}; {own} -= {t};"),
             _ => format!("({test}) && ({own} = {x});"),
         }
     }
