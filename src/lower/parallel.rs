@@ -1,7 +1,7 @@
 //! `parallel`: shares a loop's iterations out among OpenMP threads.
 //!
 //! The directives name no variable. What is private is declared inside them, a reduction is folded in under `critical`,
-//! and so is `errno`, of which each thread has its own.
+//! and so is `errno`, of which each thread has its own. That section has a name, since a caller may be in the unnamed one.
 
 use super::band::declare;
 use super::frame::Frame;
@@ -13,6 +13,7 @@ use crate::algebra::Poly;
 use crate::diagnostics::{Code, Diagnostic};
 use crate::nest::{Place, Root};
 use crate::schedule::Level;
+use crate::sema::flow;
 use crate::syntax::build as c;
 use crate::syntax::*;
 use itertools::Itertools;
@@ -46,6 +47,10 @@ impl<'g> Generator<'g> {
                 "OpenMP needs the `{}` loop in its plain form, so it can't also be unrolled",
                 level.name()
             ));
+        }
+        if let Some(simd) = flow::simd_around(level.span, self.cx.function) {
+            let skip = Diagnostic::new(Code::MarkedLoop, "OpenMP allows no threads inside a `simd` loop");
+            return Err(Refusal(level.marks.parallel, skip.label(simd.span, "this directive")));
         }
         let var = leaves[0].loops[frame.depth()].0.clone();
         let mut threads = Threads {
@@ -122,8 +127,10 @@ impl Threads {
         let region = if self.in_each.before.is_empty() {
             under(&format!("omp parallel for{schedule}"), own)
         } else {
-            let shared =
-                [under(&format!("omp for{schedule}"), own), under("omp critical", c::block(self.in_each.after))];
+            let shared = [
+                under(&format!("omp for{schedule}"), own),
+                under("omp critical(hlo_fold)", c::block(self.in_each.after)),
+            ];
             under("omp parallel", c::block([self.in_each.before, shared.into()].concat()))
         };
         let blocks = (((last - &range.first) * step.signum()).floor(step.abs()) + 1).greater(&Poly::zero());

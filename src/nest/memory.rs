@@ -6,6 +6,7 @@ use super::raiser::Raiser;
 use super::value::{Closed, Meaning, Reference, Value};
 use super::*;
 use crate::algebra::{Cond, Poly, Var};
+use crate::sema::effects;
 use crate::sema::library::{self, Errno};
 use crate::source::Target;
 use crate::syntax::build as c;
@@ -95,6 +96,16 @@ impl Raiser<'_> {
                     effects,
                 )
             }
+            ExprKind::Index(base, index) if !has_lanes(base) => {
+                let (pointer, subscript) = (self.evaluate(base), self.evaluate(index));
+                let (reference, effects) = (pointee(&pointer, base), pointer.effects || subscript.effects);
+                (source.with_kind(ExprKind::Index(pointer.expr, subscript.expr)), Some(reference), effects)
+            }
+            // It may be any of its operands, each of which has had its address taken if it is assigned.
+            ExprKind::Special(_) => {
+                let value = self.evaluate(source);
+                (value.expr, Some(Reference { place: Place::whole(Root::World), names: Vec::new() }), true)
+            }
             // A lane of a vector or a part of a complex number.
             ExprKind::Index(whole, _) | ExprKind::Unary(UnaryOp::Real | UnaryOp::Imag, whole) => {
                 let (mut reference, mut effects) = (None, false);
@@ -149,14 +160,15 @@ impl Raiser<'_> {
     pub(super) fn touch(&mut self, source: &Expr, target: Lvalue, reads: bool, writes: bool) -> Expr {
         let Some(reference) = &target.reference else { return target.expr };
         let reference = &self.confined(source, reference);
-        if source.ty.qualifiers.volatile {
+        let is_volatile = effects::is_volatile(&source.ty);
+        if is_volatile {
             self.record(source, &reference.moved(Place::whole(Root::Volatile)), true, true);
         }
         if self.trial || self.is_local(&reference.place) {
             return target.expr;
         }
         let is_replaceable = target.replaceable && reference.place.is_exact();
-        if is_replaceable && !source.ty.qualifiers.volatile && self.here.call.is_none() {
+        if is_replaceable && !is_volatile && self.here.call.is_none() {
             self.accesses.truncate(target.earlier_accesses);
             return self.record_with_hole(source, reference, reads, writes);
         }
@@ -331,6 +343,14 @@ impl Raiser<'_> {
     }
 }
 
+/// Whether something subscripted that is no array and no pointer is a vector, and not of a type that wasn't worked out.
+fn has_lanes(base: &Expr) -> bool {
+    match &base.kind {
+        ExprKind::Name(variable) => !variable.attributes.untyped,
+        kind => matches!(kind, ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Unary(UnaryOp::Deref, _)),
+    }
+}
+
 pub(super) fn as_array_of(place: &Place, element: TypeName) -> Place {
     match place.byte_offset().filter(|_| !place.path.is_empty()) {
         Some(offset) => {
@@ -344,7 +364,10 @@ fn pointee(pointer: &Value, source: &Expr) -> Reference {
     match &pointer.meaning {
         Meaning::Pointer(reference) => reference.clone(),
         _ => {
-            let pointers = Node::from(source).symbols().into_iter().filter(|symbol| symbol.ty.decayed().is_pointer());
+            let pointers = Node::from(source)
+                .symbols()
+                .into_iter()
+                .filter(|symbol| symbol.ty.decayed().is_pointer() || symbol.attributes.untyped);
             Reference {
                 place: Place::whole(Root::Unknown).then(Step::Anywhere),
                 names: pointers.map(|symbol| symbol.name.clone()).collect(),

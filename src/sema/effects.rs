@@ -130,7 +130,8 @@ pub fn is_exposed(variable: &Symbol) -> bool {
     variable.escapes() && (!ty.qualifiers.constant || ty.qualifiers.volatile)
 }
 
-fn is_volatile(ty: &Type) -> bool {
+/// Whether any part of it is.
+pub fn is_volatile(ty: &Type) -> bool {
     ty.qualifiers.volatile
         || match &ty.kind {
             TypeKind::Array(element, _) => is_volatile(element),
@@ -222,7 +223,6 @@ impl Collector<'_> {
     fn stmt(&mut self, stmt: &Stmt) {
         if stmt.pragmas.iter().any(flow::synchronizes) {
             self.anything(stmt.span);
-            self.effects.writes.extend(flow::assigned_by_threads(self.cx.function));
         }
         match &stmt.kind {
             StmtKind::Declaration(declaration) => self.declaration(declaration, stmt.span),

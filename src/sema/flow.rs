@@ -3,8 +3,10 @@
 use super::library::is_listed;
 use crate::source::{Compiler, Span, Target};
 use crate::syntax::build as c;
+use crate::syntax::lexer::Lexer;
 use crate::syntax::*;
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 /// The first statement under `node` that passes `test`, given whether an inner statement would catch a `break` and
 /// a `continue` there. Compilers disagree on which loop a jump in a loop's header belongs to, so it isn't caught.
@@ -327,23 +329,33 @@ pub fn is_parallel(pragma: &Pragma) -> bool {
     pragma_words(pragma).first().is_some_and(|(tool, _)| is_listed("omp acc", tool))
 }
 
-/// The locals that threads may share and assign. A `for` loop's iterators are each thread's own, or else would race.
-pub fn assigned_by_threads(function: &Function) -> IndexSet<Symbol> {
-    let mut shared = IndexSet::new();
-    Node::Stmt(&function.body).walk(&mut |node| {
-        let Node::Stmt(construct) = node else { return true };
-        let is_construct = construct.pragmas.iter().any(is_parallel);
-        if is_construct {
-            let mut own = declared_in(construct);
-            node.any_stmt(|inner| {
-                own.extend(inner.as_loop().into_iter().flat_map(|looped| &looped.step).flat_map(assigned_in));
-                false
-            });
-            shared.extend(assigned_in(construct).difference(&own).cloned());
-        }
-        !is_construct
+/// The directive of an OpenMP `simd` loop that holds this code.
+pub fn simd_around(code: Span, function: &Function) -> Option<&Pragma> {
+    let is_simd = |pragma: &&Pragma| is_parallel(pragma) && pragma_words(pragma).iter().any(|(word, _)| word == "simd");
+    Node::Stmt(&function.body).find(|node| match node {
+        Node::Stmt(outer) if outer.span.contains(code) => outer.pragmas.iter().find(is_simd),
+        _ => None,
+    })
+}
+
+/// If the statement starts threads or tasks, the variables that they share and assign. A `for` loop's iterators are
+/// each thread's own, or else would race.
+pub fn assigned_by_threads(construct: &Stmt) -> IndexSet<Symbol> {
+    let starts = |(word, _): &(String, String)| is_listed("parallel task taskloop teams target kernels", word);
+    if !construct.pragmas.iter().any(|pragma| is_parallel(pragma) && pragma_words(pragma).iter().any(starts)) {
+        return IndexSet::new();
+    }
+    let (mut shared, own) = (assigned_in(construct), declared_in(construct));
+    Node::Stmt(construct).any_stmt(|inner| {
+        let stepped = inner.as_loop().and_then(|looped| looped.step.as_ref()).map(assigned_in).unwrap_or_default();
+        let clauses = inner.pragmas.iter().flat_map(pragma_words);
+        let lists = clauses.filter(|(word, _)| is_listed("private firstprivate lastprivate reduction linear", word));
+        let private = lists.map(|(_, list)| list).join(" ");
+        let is_private = |variable: &Symbol| Lexer::new(private.as_bytes()).names().contains(&&*variable.name);
+        shared.retain(|variable| !stepped.contains(variable) && !is_private(variable));
+        false
     });
-    shared
+    &shared - &own
 }
 
 /// Whether one thread reaches the loop under this directive, and the loop may use any variable in scope.

@@ -21,7 +21,7 @@ pub struct SymbolData {
     /// The name in its first declaration.
     pub span: Span,
     pub attributes: Attributes,
-    /// A pointer to it may exist, or a nested function or `asm` uses it.
+    /// A pointer to it may exist, or a nested function, an `asm` or other threads use it.
     pub address_taken: Cell<bool>,
 }
 
@@ -61,6 +61,8 @@ pub struct Attributes {
     pub thread_local: bool,
     /// `alias`, `weak`, `weakref` or an `asm` label: it may share storage with another name, or be replaced.
     pub aliased: bool,
+    /// Its type comes from an expression, and could not be worked out. It may be a pointer or an array.
+    pub untyped: bool,
     /// Declared in a system header.
     pub system: bool,
 }
@@ -75,6 +77,7 @@ impl Attributes {
             cleanup: self.cleanup || other.cleanup,
             thread_local: self.thread_local || other.thread_local,
             aliased: self.aliased || other.aliased,
+            untyped: self.untyped || other.untyped,
             system: self.system || other.system,
         }
     }

@@ -81,7 +81,8 @@ impl<'f> Parser<'f> {
         Declaration { specifiers: self.verbatim(specifiers), declarators }
     }
 
-    fn declare(&self, specifiers: &Specifiers, shape: &Shape, ty: Type, said: Said) -> Symbol {
+    fn declare(&self, specifiers: &Specifiers, shape: &Shape, ty: Type, mut said: Said) -> Symbol {
+        said.attributes.untyped = ty.kind == TypeKind::Other && specifiers.typing != Typing::Stated;
         let name = shape.name.expect("the grammar gives a declarator a name");
         let scopes = self.scopes.borrow();
         let (is_file_scope, in_head) = (scopes.is_file_scope(), scopes.functions.last().is_some_and(|f| !f.in_body));
@@ -117,7 +118,9 @@ impl<'f> Parser<'f> {
             }
             SymbolKind::Function | SymbolKind::Variable(Storage::File) => self.file.linked(symbol),
             _ => {
-                symbol.address_taken.set(said.attributes.cleanup || specifiers.typing == Typing::Unknown);
+                symbol
+                    .address_taken
+                    .set(said.attributes.cleanup || said.attributes.untyped || specifiers.typing == Typing::Unknown);
                 symbol
             }
         };

@@ -1,4 +1,4 @@
-//! Finds the variables that a pointer, a nested function or an `asm` may reach, and sets their `address_taken`.
+//! Finds the variables that a pointer, a nested function, an `asm` or another thread may reach, and sets their `address_taken`.
 
 use crate::source::Span;
 use crate::syntax::*;
@@ -30,6 +30,7 @@ struct Marker {
 
 impl Marker {
     fn stmt(self, stmt: &Stmt) {
+        crate::sema::flow::assigned_by_threads(stmt).iter().for_each(|shared| shared.address_taken.set(true));
         match &stmt.kind {
             StmtKind::Verbatim(_) => self.children(stmt.into(), Use::Address),
             StmtKind::Function(function) => {
@@ -70,10 +71,22 @@ impl Marker {
                 self.expr(base, whole);
                 self.expr(index, Use::Value);
             }
+            // Which operand a `_Generic` assigns isn't known, so it is as good as a store through a pointer.
+            ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. } if is_selected(target) => {
+                self.expr(target, Use::Address);
+                self.children(expr.into(), Use::Value);
+            }
             ExprKind::Query(_) => self.children(expr.into(), Use::Place),
             ExprKind::Special(_) if is_taken => self.children(expr.into(), Use::Address),
             ExprKind::Call(..) | ExprKind::Special(_) => self.children(expr.into(), Use::Argument),
             _ => self.children(expr.into(), Use::Value),
         }
+    }
+}
+
+fn is_selected(place: &Expr) -> bool {
+    match &place.kind {
+        ExprKind::Member { base, arrow: false, .. } | ExprKind::Index(base, _) => is_selected(base),
+        kind => matches!(kind, ExprKind::Special(_)),
     }
 }

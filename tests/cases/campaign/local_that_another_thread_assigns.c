@@ -1,4 +1,4 @@
-// expect: skipped
+// expect: applied
 // flags: -fopenmp
 // After a barrier, a shared local may have the value that another thread gave it in other code.
 #include "support.h"
@@ -6,17 +6,18 @@
 
 int main(void)
 {
-    int round = 0, seen[4] = {0};
+    int round = 0, scale = next_random(), seen[4] = {0};
 #pragma omp parallel num_threads(2)
     if (omp_get_thread_num() == 0) {
 #pragma hlo hoist
         for (int i = 0; i < 4; i++) {
 #pragma omp barrier
-            seen[i] = 1;
+            seen[i] = scale / 7;
             seen[i] += round * 3;
 #pragma omp barrier
         }
     } else {
+#pragma hlo unroll_and_jam(4)
         for (int i = 0; i < 4; i++) {
             round = i + 1;
 #pragma omp barrier
