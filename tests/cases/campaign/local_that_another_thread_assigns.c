@@ -12,8 +12,8 @@ int main(void)
 #pragma hlo hoist
         for (int i = 0; i < 4; i++) {
 #pragma omp barrier
-            seen[i] = scale / 7;
-            seen[i] += round * 3;
+            seen[i] = 1;
+            seen[i] += round * 3 + scale / 7;
 #pragma omp barrier
         }
     } else {
