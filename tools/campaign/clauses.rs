@@ -106,3 +106,8 @@ pub fn nameless(mut clauses: Vec<String>) -> Vec<String> {
     });
     clauses
 }
+
+/// A loop that is stretched from 0 to the end of `int` is right, but takes seconds.
+pub fn may_stretch(clauses: &str) -> bool {
+    ["extend", "fuse", "schedule", "only"].iter().any(|clause| clauses.contains(clause))
+}

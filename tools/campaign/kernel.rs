@@ -62,9 +62,7 @@ impl Kernel {
     pub fn twin_and_entries(&self, index: usize) -> String {
         let mut text = noting_accesses(&self.function(&format!("plain_{index}"), false));
         let arguments: String = self.parameters.iter().map(|(_, argument)| format!(", {argument}")).collect();
-        // A loop that is stretched from 0 to the end of `int` is right, but takes seconds.
-        let may_stretch = ["extend", "fuse", "schedule", "only"].iter().any(|clause| self.alone().contains(clause));
-        let base = if may_stretch { "s->base % 64" } else { "s->base" };
+        let base = if crate::clauses::may_stretch(&self.alone()) { "s->base % 64" } else { "s->base" };
         for (entry, function) in [("transformed", "kernel"), ("twin", "plain")] {
             let call = format!("{function}_{index}(s, s->n, s->m, s->p, s->lda, s->flag, {base}{arguments})");
             writeln!(text, "__attribute__((no_sanitize(\"address\", \"undefined\"))) static void {entry}_{index}(struct call *s) {{ {call}; }}").expect("a string grows");

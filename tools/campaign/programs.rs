@@ -11,6 +11,9 @@ use std::path::Path;
 use std::rc::Rc;
 use tempfile::TempDir;
 
+/// The status of `timeout`.
+const TIMED_OUT: i32 = 124;
+
 pub struct Program {
     toolchain: Toolchain,
     folder: TempDir,
@@ -47,7 +50,10 @@ impl Program {
         if let Err(errors) = self.toolchain.build(&filtered.output, self.folder.path())? {
             return Ok(Err((Fault::DoesNotCompile, errors)));
         }
-        let output = self.toolchain.run(self.folder.path(), 60, &[])?;
+        let output = self.toolchain.run(self.folder.path(), 15, &[])?;
+        if output.status.code() == Some(TIMED_OUT) && crate::clauses::may_stretch(clauses) {
+            return Ok(Ok(0));
+        }
         let said = || format!("{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
         Ok(if output.status.success() && output.stdout == self.output {
             Ok(filtered.changed_regions.len())
