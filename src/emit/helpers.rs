@@ -71,7 +71,8 @@ impl<'s> Helpers<'s> {
         let starts = || memchr::memmem::find_iter(bytes, PREFIX);
         let longest = |at: usize| &bytes[at..bytes.len().min(at + 64)];
         let taken = self.taken.get_or_init(|| starts().map(|at| split_word(longest(at)).0).collect());
-        let mut candidates = [name.to_owned()].into_iter().chain((1..).map(|suffix| format!("{name}_{suffix}")));
+        // A renamed local gets a bare number, so this suffix differs from that too.
+        let mut candidates = [name.to_owned()].into_iter().chain((1..).map(|suffix| format!("{name}_v{suffix}")));
         candidates.find(|candidate| !taken.contains(candidate.as_bytes())).expect("the input has finitely many words")
     }
 

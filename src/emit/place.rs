@@ -63,11 +63,7 @@ impl<'u> Layout<'u> {
             }
             _ => {}
         }
-        let inner = match stmt.kind {
-            StmtKind::Function(_) => Place::Body,
-            StmtKind::Labelled(..) if place == Place::Value => Place::Value,
-            _ => Place::Arm,
-        };
+        let inner = if matches!(stmt.kind, StmtKind::Function(_)) { Place::Body } else { Place::Arm };
         Node::Stmt(stmt).for_each_child(&mut |child| match child {
             Node::Stmt(child) => self.add(child, inner),
             Node::Expr(_) => child.walk(&mut |node| {
@@ -79,12 +75,12 @@ impl<'u> Layout<'u> {
     }
 
     fn add_items(&mut self, block: &Stmt, items: &[Stmt], last: Place) {
-        let end = items.iter().rposition(|item| !matches!(item.kind, StmtKind::Nothing));
+        let end = value_of(items).map(|(at, _)| at);
         for (index, item) in items.iter().enumerate() {
             self.add_declared(item, block.span.start);
             let place = match item.kind {
                 StmtKind::Declaration(_) | StmtKind::Function(_) => Place::Declaration,
-                StmtKind::Expr(_) | StmtKind::Labelled(..) if Some(index) == end => last,
+                _ if Some(index) == end => last,
                 _ => Place::Statement,
             };
             self.add(item, place);

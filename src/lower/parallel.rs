@@ -26,10 +26,6 @@ pub struct Threads {
     is_uneven: bool,
 }
 
-fn errno() -> Expr {
-    c::deref(c::helper("hlo_errno", Type::int().pointer_to(), Vec::new()))
-}
-
 fn under(directive: &str, stmt: Stmt) -> Stmt {
     Stmt { pragmas: vec![Pragma::generated(directive)], ..stmt }
 }
@@ -96,10 +92,10 @@ impl<'g> Generator<'g> {
             own.iter_mut().for_each(|site| site.relocate(Place::whole(Root::Object(partial.clone()))));
         }
         if sets_errno {
-            let (outcome, declaration) = c::temporary("errno_after", errno());
-            threads.outside = Bracket { before: vec![declaration], after: vec![c::set(errno(), c::name(&outcome))] };
-            threads.in_each.before.push(c::set(errno(), c::int(0)));
-            threads.in_each.after.push(c::if_then(errno(), c::set(c::name(&outcome), errno())));
+            let (outcome, declaration) = c::temporary("errno_after", c::errno());
+            threads.outside = Bracket { before: vec![declaration], after: vec![c::set(c::errno(), c::name(&outcome))] };
+            threads.in_each.before.push(c::set(c::errno(), c::int(0)));
+            threads.in_each.after.push(c::if_then(c::errno(), c::set(c::name(&outcome), c::errno())));
         }
         Ok(threads)
     }

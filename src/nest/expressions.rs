@@ -167,21 +167,23 @@ impl Raiser<'_> {
     }
 
     fn statement_expression(&mut self, source: &Expr, block: &Stmt) -> Value {
-        let Some((Stmt { kind: StmtKind::Expr(result), .. }, before)) = block.items().split_last() else {
+        let Some((at, result)) = value_of(block.items()) else {
             let mut items = self.verbatim(|raiser| raiser.rewrite_items(block.items()));
             // What is left mustn't end in an expression, which would become the value.
-            if !matches!(block.items().last().map(|last| &last.kind), Some(StmtKind::Labelled(..))) {
-                items.push(StmtKind::Empty.into());
-            }
+            items.extend(value_of(&items).is_some().then(|| c::stmt(c::discard(c::int(0)))));
             return Value::data(source.with_kind(ExprKind::Statements(Box::new(c::block(items)))), true);
         };
         let jumps = flow::has_labels(block) || flow::exit_of(block).is_some() || flow::has_continue(block);
-        let run = |raiser: &mut Self| (raiser.rewrite_items(before), raiser.evaluate(result));
-        let (items, value) = if jumps { self.verbatim(run) } else { run(self) };
-        if items.is_empty() {
+        let run = |raiser: &mut Self| (raiser.rewrite_items(&block.items()[..at]), raiser.evaluate(result));
+        let (mut items, value) = if jumps { self.verbatim(run) } else { run(self) };
+        let pragmas = block.items()[at].pragmas.clone();
+        let after = self.rewrite_items(&block.items()[at + 1..]);
+        if items.is_empty() && pragmas.is_empty() && after.is_empty() {
             return value;
         }
-        Value::data(c::statements(items, value.expr).at(source.span), true).meaning(value.meaning)
+        items.push(Stmt { pragmas, ..c::stmt(value.expr) });
+        items.extend(after);
+        Value::data(source.with_kind(ExprKind::Statements(Box::new(c::block(items)))), true).meaning(value.meaning)
     }
 
     /// Rewrites the expressions in a type or a query. Also says whether any of them runs, as a VLA's size does.

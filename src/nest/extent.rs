@@ -167,7 +167,7 @@ fn shape_of(place: &Place, is_table: bool, domain: &Set, subscripts: &mut Vec<Po
             shape_of(table, true, domain, subscripts)
                 .filter(|shape| table.to_c().ty.size().is_some_and(|size| shape.size == c::int(size as i64)))?,
         )),
-        Root::Object(_) | Root::Pointer(_) => None,
+        Root::Object(_) | Root::Pointer(_) | Root::Errno(_) => None,
         _ => return None,
     };
     let prefix = |length: usize| Place { root: place.root.clone(), path: place.path[..length].to_vec() };

@@ -51,6 +51,15 @@ impl Raiser<'_> {
                     .help(help),
             );
         }
+        let mut header = looped
+            .init
+            .iter()
+            .map(Node::from)
+            .chain([&looped.condition, &looped.step].into_iter().flatten().map(Node::from));
+        if header.any(|part| super::scratch::keeps_literal(part, self.cx)) {
+            let skip = not_counted("a compound literal in the loop's header must live as long as the loop");
+            return Some(skip.label(stmt.span, "").help("declare it as a variable before the loop"));
+        }
         match &looped.init.as_ref()?.kind {
             StmtKind::Declaration(declaration) if !self.can_dissolve(declaration) => {
                 let name = &declaration.declarators.first()?.symbol.name;

@@ -5,7 +5,7 @@ use crate::algebra::{Atom, Cond, Poly, Strided, Var, split_by_strides};
 use crate::isl::Set;
 use crate::sema::Promises;
 use crate::sema::effects::is_exposed;
-use crate::syntax::{Node, Storage, SymbolKind};
+use crate::syntax::{IntType, Node, Storage, SymbolKind};
 use itertools::Itertools;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +51,13 @@ impl Access {
         fixed.partition(|factors, _| factors.iter().any(|factor| Poly::from(factor.clone()).any_var(is_free))).0
     }
 
+    /// `errno` is a lone `int`, so only a `*p` can be it.
+    fn may_be_errno(&self) -> bool {
+        let is_restricted = matches!(&self.place.root, Root::Pointer(pointer) if pointer.ty.qualifiers.restrict);
+        let is_lone = self.place.path.iter().all(|step| matches!(step, Step::Index(index) if index.is_zero()));
+        is_lone && !is_restricted && self.ty.as_int() == Some(IntType::INT)
+    }
+
     /// A variable that is accessed as a whole, by name.
     pub fn is_named_scalar(&self) -> bool {
         let is_member = |step: &Step| matches!(step, Step::Field(_) | Step::Overlay(_));
@@ -88,6 +95,12 @@ impl Nest {
         let always_if = |test: bool| if test { Aliasing::Always } else { Aliasing::Never };
         match (&a.place.root, &b.place.root) {
             (Errno(first), Errno(second)) => always_if(a.reads || b.reads || !first.commutes_with(*second)),
+            (Errno(_), Pointer(_) | Unknown) => self.aliasing(b, a, promises),
+            (Pointer(_) | Unknown, Errno(_)) if !a.may_be_errno() || self.is_promised_apart(a, b, promises) => {
+                Aliasing::Never
+            }
+            (Pointer(_), Errno(_)) => Aliasing::Checkable,
+            (Unknown, Errno(_)) => Aliasing::Always,
             (World, Object(variable)) | (Object(variable), World) => {
                 always_if(variable.escapes() && !variable.ty.innermost().qualifiers.constant)
             }

@@ -160,6 +160,7 @@ impl Place {
             Root::Object(symbol) => c::name(symbol),
             Root::Pointer(pointer) => pointer.clone(),
             Root::Rows(table) => table.to_c(),
+            Root::Errno(_) => c::errno(),
             root => unreachable!("{root:?} has no name in C"),
         }
     }

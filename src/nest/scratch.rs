@@ -19,13 +19,21 @@ const MAX_LOANS: usize = 3;
 pub fn is_only_lent(variable: &Symbol, code: &Stmt, cx: &Context) -> bool {
     let is_plain =
         variable.is_automatic() && !variable.attributes.cleanup && variable.ty.innermost().kind != TypeKind::Other;
-    is_plain && !Leaks { variable, is_pointer: false, loans: 0, cx }.in_node(code.into())
+    is_plain && !Leaks { variable: Some(variable), is_pointer: false, loans: 0, cx }.in_node(code.into())
+}
+
+/// Whether the address of a compound literal may be kept. The literal lives until its block ends.
+pub fn keeps_literal<'t>(code: impl Into<Node<'t>>, cx: &Context) -> bool {
+    let code = code.into();
+    code.any_expr(|part| matches!(part.kind, ExprKind::CompoundLiteral(..)))
+        && Leaks { variable: None, is_pointer: false, loans: 0, cx }.in_node(code)
 }
 
 /// Looks for an address within a variable, or within what a pointer points to, that may be kept.
 #[derive(Clone, Copy)]
 struct Leaks<'a> {
-    variable: &'a Symbol,
+    /// `None` stands for every compound literal.
+    variable: Option<&'a Symbol>,
     is_pointer: bool,
     loans: usize,
     cx: &'a Context<'a>,
@@ -35,7 +43,7 @@ impl Leaks<'_> {
     fn is_address(self, expr: &Expr) -> bool {
         match &expr.kind {
             _ if expr.ty.is_array() || expr.ty.kind == TypeKind::Other => self.is_part(expr),
-            ExprKind::Name(symbol) => self.is_pointer && symbol == self.variable,
+            ExprKind::Name(symbol) => self.is_pointer && Some(symbol) == self.variable,
             ExprKind::Unary(UnaryOp::AddressOf, operand) => self.is_part(operand),
             ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub, base, _)
             | ExprKind::Cast(_, base)
@@ -46,7 +54,8 @@ impl Leaks<'_> {
 
     fn is_part(self, expr: &Expr) -> bool {
         match &expr.kind {
-            ExprKind::Name(symbol) => !self.is_pointer && symbol == self.variable,
+            ExprKind::Name(symbol) => !self.is_pointer && Some(symbol) == self.variable,
+            ExprKind::CompoundLiteral(..) => self.variable.is_none(),
             ExprKind::Member { base, arrow: false, .. } | ExprKind::Unary(UnaryOp::Real | UnaryOp::Imag, base) => {
                 self.is_part(base)
             }
@@ -59,15 +68,17 @@ impl Leaks<'_> {
 
     fn in_node(self, node: Node) -> bool {
         match node {
-            Node::Stmt(Stmt { kind: StmtKind::Verbatim(_) | StmtKind::Function(_), .. }) => {
-                node.mentions(self.variable)
-            }
+            Node::Stmt(Stmt { kind: StmtKind::Verbatim(_) | StmtKind::Function(_), .. }) => self.is_in(node),
             Node::Stmt(Stmt { kind: StmtKind::Expr(call), .. }) if self.is_block_move(call) => {
                 self.in_operands(call.into(), &|_| true)
             }
             Node::Stmt(_) => self.in_operands(node, &|_| false),
             Node::Expr(expr) => self.is_address(expr) || self.inside(expr),
         }
+    }
+
+    fn is_in(self, node: Node) -> bool {
+        self.variable.is_none_or(|variable| node.mentions(variable))
     }
 
     fn is_block_move(self, call: &Expr) -> bool {
@@ -78,8 +89,9 @@ impl Leaks<'_> {
     /// Whether something other than the expression's own value leaks.
     fn inside(self, expr: &Expr) -> bool {
         match &expr.kind {
-            ExprKind::Query(_) => false,
-            ExprKind::Special(_) => Node::from(expr).mentions(self.variable),
+            ExprKind::Query(text) => text.asks_alignment() && self.is_in(expr.into()),
+            ExprKind::Special(_) => self.is_in(expr.into()),
+            ExprKind::CompoundLiteral(..) => self.in_operands(expr.into(), &|_| false),
             // The last statement's value is kept.
             ExprKind::Statements(_) => Node::from(expr).any_expr(|part| self.is_address(part)),
             ExprKind::Call(_, arguments) => self.in_operands(expr.into(), &|argument| {
@@ -106,7 +118,7 @@ impl Leaks<'_> {
     fn is_returned(self, call: &Expr, at: usize) -> bool {
         let Callee::Defined(function) = library::callee(call, self.cx) else { return false };
         function.parameters.get(at).is_some_and(|parameter| {
-            let inner = Leaks { variable: parameter, is_pointer: true, loans: self.loans + 1, ..self };
+            let inner = Leaks { variable: Some(parameter), is_pointer: true, loans: self.loans + 1, ..self };
             self.loans < MAX_LOANS
                 && parameter.ty.is_pointer()
                 && !parameter.escapes()

@@ -107,15 +107,18 @@ pub fn goto_targets(stmt: &Stmt) -> impl Iterator<Item = &Symbol> {
 /// A way into `stmt` other than its top. A label's address is one, unless it is used up in the same iteration.
 pub fn jump_into(stmt: &Stmt, function: &Function) -> Option<Span> {
     let labels = labels_in(stmt);
+    // `stmt` may be a clause's copy, whose labels only share their places with those that the function jumps to.
+    let places: IndexSet<Span> = labels.iter().map(|label| label.span).filter(|span| !span.is_none()).collect();
+    let is_inside = |name: &Symbol| labels.contains(name) || places.contains(&name.span);
     let address = |node: Node| match node {
-        Node::Expr(expr) if node.texts().into_iter().flat_map(Verbatim::names).any(|name| labels.contains(name)) => {
-            Some(expr.span)
-        }
+        Node::Expr(expr) if node.texts().into_iter().flat_map(Verbatim::names).any(is_inside) => Some(expr.span),
         _ => None,
     };
-    let is_own = |jump: &Stmt| Node::Stmt(stmt).any_stmt(|inner| inner == jump);
+    let is_own = |jump: &Stmt| {
+        Node::Stmt(stmt).any_stmt(|inner| inner.span == jump.span && goto_targets(inner).next().is_some())
+    };
     let from_outside = |node: Node| match node {
-        Node::Stmt(jump) if goto_targets(jump).any(|label| labels.contains(label)) && !is_own(jump) => Some(jump.span),
+        Node::Stmt(jump) if goto_targets(jump).any(is_inside) && !is_own(jump) => Some(jump.span),
         _ => address(node),
     };
     let by_label = || {

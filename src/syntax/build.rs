@@ -63,19 +63,10 @@ fn type_of(kind: &ExprKind) -> Option<Type> {
             record.and_then(|record| Some(record.as_record()?.field(field)?.0.qualified(record.qualifiers)))
         }
         ExprKind::Statements(block) => {
-            let last = block.items().iter().rfind(|item| !matches!(item.kind, StmtKind::Nothing));
-            Some(last.map_or_else(Type::void, value_type))
+            Some(value_of(block.items()).map_or_else(Type::void, |(_, value)| value.ty.decayed()))
         }
     };
     Some(known.unwrap_or_else(Type::other))
-}
-
-fn value_type(last: &Stmt) -> Type {
-    match &last.kind {
-        StmtKind::Expr(value) => value.ty.decayed(),
-        StmtKind::Labelled(_, inner) => value_type(inner),
-        _ => Type::void(),
-    }
 }
 
 pub fn binary_type(op: BinaryOp, left: &Type, right: &Type) -> Type {
@@ -330,6 +321,10 @@ pub fn size_of_type(name: &TypeName) -> Expr {
 }
 
 /// `({ items; value; })`
+pub fn errno() -> Expr {
+    deref(helper("hlo_errno", Type::int().pointer_to(), Vec::new()))
+}
+
 pub fn statements(mut items: Vec<Stmt>, value: Expr) -> Expr {
     items.push(stmt(value));
     node(ExprKind::Statements(Box::new(block(items))))

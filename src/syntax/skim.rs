@@ -19,6 +19,8 @@ pub struct Outline {
     pub aliased: HashSet<Box<str>>,
     /// The names in `#pragma omp threadprivate`, at any scope.
     pub thread_private: HashSet<Box<str>>,
+    /// gcc's `scalar_storage_order` occurs, as an attribute or a pragma.
+    pub sets_byte_order: bool,
     /// Our pragmas after the last item.
     pub trailing_pragmas: Vec<Span>,
 }
@@ -55,7 +57,8 @@ pub fn skim(source: &Source) -> Outline {
             body,
         });
     }
-    Outline { trailing_pragmas: skimmer.pragmas, ..skimmer.outline }
+    let sets_byte_order = memchr::memmem::find(bytes, b"scalar_storage_order").is_some();
+    Outline { sets_byte_order, trailing_pragmas: skimmer.pragmas, ..skimmer.outline }
 }
 
 struct Skimmer<'s> {

@@ -279,6 +279,11 @@ impl Stmt {
         }
     }
 
+    /// An empty statement, or pragmas alone.
+    pub fn is_blank(&self) -> bool {
+        matches!(self.kind, StmtKind::Nothing | StmtKind::Empty)
+    }
+
     pub fn at(self, span: Span) -> Stmt {
         Stmt { span, ..self }
     }
@@ -346,6 +351,11 @@ impl Verbatim {
         self
     }
 
+    /// Whether it is an `_Alignof`, whose answer for a variable depends on more than the variable's type.
+    pub fn asks_alignment(&self) -> bool {
+        ["_Alignof", "__alignof__", "__alignof", "alignof"].iter().any(|word| self.has_token(word))
+    }
+
     pub fn has_token(&self, text: &str) -> bool {
         self.0.iter().any(|piece| matches!(piece, Piece::Token(token) if **token == *text.as_bytes()))
     }
@@ -355,4 +365,10 @@ impl Pragma {
     pub fn generated(text: &str) -> Pragma {
         Pragma { text: text.as_bytes().into(), span: Span::NONE, ours: false, symbols: Vec::new() }
     }
+}
+
+/// The item that gives a `({ })` its value: the last, empty statements and pragmas aside.
+pub fn value_of(items: &[Stmt]) -> Option<(usize, &Expr)> {
+    let at = items.iter().rposition(|item| !item.is_blank())?;
+    if let StmtKind::Expr(value) = &items[at].kind { Some((at, value)) } else { None }
 }

@@ -56,8 +56,8 @@ struct Campaign {
     /// Take these C programs in turn instead. Each must print its results, and need no other file.
     #[arg(long, num_args = 1.., value_name = "FILE", conflicts_with = "csmith")]
     programs: Vec<PathBuf>,
-    /// Try each expression and restructuring clause on each of csmith's programs.
-    #[arg(long, requires = "csmith")]
+    /// With `--csmith` or `--programs`, try each expression and restructuring clause on each program.
+    #[arg(long)]
     rewrites: bool,
     /// Print each nest that is refused with this code, or with `fallback`, each whose check fails on an ordinary call.
     #[arg(long, value_name = "CODE")]
@@ -256,7 +256,12 @@ fn main() -> io::Result<ExitCode> {
         print!("{}", on_deep_stack(move || batch::probe(&path, campaign.suggest))?.map_err(io::Error::other)?);
         return Ok(ExitCode::SUCCESS);
     }
-    Ok(if campaign.finish()?.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let tally = campaign.finish()?;
+    if tally.transformed == 0 && tally.faults.is_empty() {
+        eprintln!("nothing was compared: no program ran cleanly as written, or no clause applied");
+        return Ok(ExitCode::FAILURE);
+    }
+    Ok(if tally.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 #[test]
@@ -266,5 +271,24 @@ fn random_nests_behave_as_they_did_without_their_pragmas() {
             Campaign::parse_from(["campaign", "--seconds", "0", "--nests", "80", "--seed", seed]).finish().unwrap();
         assert_eq!(tally.faults, BTreeMap::new());
         assert!(tally.transformed >= 15, "only {} nests were transformed", tally.transformed);
+    }
+}
+
+// Some of the programs hold x86 assembly.
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn the_corpus_behaves_as_it_did_without_clauses() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tools/campaign/corpus")).unwrap();
+    let files = folder.map(|entry| entry.unwrap().path()).filter(|path| path.extension() == Some("c".as_ref()));
+    for path in files {
+        let check = move || {
+            let program = Program::load(Toolchain::Gcc, &path, &[])?;
+            let outcome = program
+                .unwrap_or_else(|| panic!("{path:?} fails as written"))
+                .check("reverse(i) unroll(j: 2)", None)?;
+            assert!(matches!(outcome, Ok(1..)), "{path:?}: {outcome:?}");
+            Ok(())
+        };
+        on_deep_stack(check).unwrap();
     }
 }

@@ -135,6 +135,12 @@ fn check(function: &Function, hiders: &IndexSet<Symbol>, cx: &Context) -> Result
             "`{name}` needs its own frame: it has `alloca`, `setjmp`, OpenMP, a nested function or a computed `goto`"
         ));
     }
+    // Later clauses look for such jumps in the caller as it was written.
+    if body.any_stmt(|stmt| {
+        stmt.as_loop().is_some() && !flow::labels_in(stmt).is_empty() && flow::jump_into(stmt, function).is_some()
+    }) {
+        return Err(format!("`{name}` jumps into the middle of a loop"));
+    }
     if ["target", "__target__", "optimize", "__optimize__", "naked"].iter().any(|word| function.head.has_token(word)) {
         return Err(format!("an attribute of `{name}` has it compiled in its own way"));
     }

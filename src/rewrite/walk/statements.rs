@@ -58,7 +58,10 @@ fn without_assignment(assignment: &Expr) -> Expr {
 
 impl Walk<'_, '_> {
     pub(super) fn region(&mut self, stmt: &mut Stmt) {
-        let ends = |expr: &Expr| matches!(&expr.kind, ExprKind::Statements(block) if block.items().last().is_some_and(|last| last.span == stmt.span));
+        let ends = |expr: &Expr| {
+            let ExprKind::Statements(block) = &expr.kind else { return false };
+            value_of(block.items()).is_some_and(|(at, _)| block.items()[at].span == stmt.span)
+        };
         let is_valued =
             matches!(stmt.kind, StmtKind::Expr(_)) && Node::Stmt(&self.site.cx.function.body).any_expr(ends);
         let prelude = self.statement(stmt, if is_valued { Position::Valued } else { Position::Plain });
@@ -71,9 +74,9 @@ impl Walk<'_, '_> {
     }
 
     pub(super) fn block(&mut self, items: &mut Vec<Stmt>, has_value: bool) {
-        let count = items.len();
+        let valued = value_of(items).filter(|_| has_value).map(|(at, _)| at);
         for (index, mut item) in take(items).into_iter().enumerate() {
-            let position = if has_value && index + 1 == count { Position::Valued } else { Position::Plain };
+            let position = if valued == Some(index) { Position::Valued } else { Position::Plain };
             items.extend(self.statement(&mut item, position));
             items.push(item);
         }

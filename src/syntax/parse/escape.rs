@@ -76,6 +76,8 @@ impl Marker {
                 self.expr(target, Use::Address);
                 self.children(expr.into(), Use::Value);
             }
+            // The variable must keep its declaration.
+            ExprKind::Query(text) if text.asks_alignment() => self.children(expr.into(), Use::Address),
             ExprKind::Query(_) => self.children(expr.into(), Use::Place),
             ExprKind::Special(_) if is_taken => self.children(expr.into(), Use::Address),
             ExprKind::Call(..) | ExprKind::Special(_) => self.children(expr.into(), Use::Argument),

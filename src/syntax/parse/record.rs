@@ -73,6 +73,8 @@ impl Parser<'_> {
                 None if !self.is_complete(&ty) => Type::other().qualified(ty.qualifiers),
                 None => ty,
             };
+            // A typedef can reverse any struct's bytes. Such a member has no address, and can't be copied as bytes.
+            let ty = ty.qualified(Qualifiers { volatile: self.file.outline.sets_byte_order, ..Qualifiers::default() });
             Field { name: shape.name.map(|at| self.spelling(at).into()), ty }
         };
         declarators.into_iter().map(field).collect()

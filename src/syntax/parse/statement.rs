@@ -101,6 +101,25 @@ impl Parser<'_> {
         self.leaving_scope(build::block(reversed).at(self.tokens.span(tokens)))
     }
 
+    /// A value under a label becomes an item of its own, so that it is always found among the items.
+    pub(super) fn statement_expression(&self, tokens: Range<usize>, mut block: Stmt) -> Expr {
+        fn take_value(stmt: &mut Stmt) -> Option<Stmt> {
+            let StmtKind::Labelled(_, inner) = &mut stmt.kind else { return None };
+            let is_value = matches!(inner.kind, StmtKind::Expr(_));
+            let value =
+                if is_value { std::mem::replace(&mut **inner, StmtKind::Empty.into()) } else { take_value(inner)? };
+            stmt.span.end = value.pragmas.first().map_or(value.span, |first| first.span).start;
+            Some(value)
+        }
+        if let StmtKind::Block(items) = &mut block.kind
+            && let Some(last) = items.iter().rposition(|item| !item.is_blank())
+            && let Some(value) = take_value(&mut items[last])
+        {
+            items.insert(last + 1, value);
+        }
+        self.expr(tokens, ExprKind::Statements(Box::new(block)))
+    }
+
     fn new_label(&self, at: usize) -> Symbol {
         let span = self.tokens.span(at..at + 1);
         Symbol::new(self.spelling(at), Type::void(), SymbolKind::Label, span, Attributes::default())
