@@ -85,10 +85,14 @@ impl<'s> Helpers<'s> {
             for name in
                 Lexer::new(chunk.as_bytes()).filter(|token| token.kind == Kind::Name).map(|token| token.span.range())
             {
-                if chunk[name.clone()].starts_with(PREFIX) {
-                    text.extend([&chunk[copied..name.start], &self.spelling(&chunk[name.clone()])].concat().bytes());
-                    copied = name.end;
-                }
+                // clang preprocesses our output again, so a macro of the user's would replace a helper's variable.
+                let spelling = match &chunk[name.clone()] {
+                    word if word.starts_with(PREFIX) => self.spelling(word),
+                    word if !word.starts_with('_') && self.source.has_macro(word) => format!("{word}_in_helper"),
+                    _ => continue,
+                };
+                text.extend([&chunk[copied..name.start], &spelling].concat().bytes());
+                copied = name.end;
             }
             text.extend([&chunk[copied..], "\n"].concat().bytes());
         }

@@ -28,10 +28,10 @@ impl<'g> Generator<'g> {
         };
         let count = ((&range.last - &range.first) * range.step.signum()).floor(range.step.abs()) + 1;
         let lowest = |place: &Place, pace: i128| {
-            place
-                .map(&|index| index.substitute(var, &range.first))
-                .advanced(&((&count - 1) * pace.min(0)))
-                .address_to_c()
+            let first = place.map(&|index| index.substitute(var, &range.first)).advanced(&((&count - 1) * pace.min(0)));
+            // clang takes a sum to be aligned for its type, which an element in a packed struct needn't be.
+            let is_in_struct = first.path.iter().any(|step| matches!(step, Step::Field(_) | Step::Overlay(_)));
+            if is_in_struct { c::address_of(first.to_c()) } else { first.address_to_c() }
         };
         let (Transfer::Copy(store, _) | Transfer::Fill(store, _)) = leaf.statement?.as_transfer()?;
         let (target, pace_of_store) = (&leaf.accesses[store], pace(&leaf.accesses[store].access.place)?);

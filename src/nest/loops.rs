@@ -56,9 +56,9 @@ impl Raiser<'_> {
             .iter()
             .map(Node::from)
             .chain([&looped.condition, &looped.step].into_iter().flatten().map(Node::from));
-        if header.any(|part| super::scratch::keeps_literal(part, self.cx)) {
-            let skip = not_counted("a compound literal in the loop's header must live as long as the loop");
-            return Some(skip.label(stmt.span, "").help("declare it as a variable before the loop"));
+        if header.any(|part| super::scratch::outlasts_statement(part, self.cx)) {
+            let skip = not_counted("the loop's header makes a compound literal or a type that its body may use");
+            return Some(skip.label(stmt.span, "").help("declare it before the loop"));
         }
         match &looped.init.as_ref()?.kind {
             StmtKind::Declaration(declaration) if !self.can_dissolve(declaration) => {

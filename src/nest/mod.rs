@@ -43,4 +43,5 @@ pub use needs::is_certain;
 pub use overlap::{Aliasing, Overlap, Sameness};
 pub use place::{Place, Root, Step};
 pub use raiser::raise;
+pub use scratch::outlasts_statement;
 pub use transfer::Transfer;

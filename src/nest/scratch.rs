@@ -22,11 +22,12 @@ pub fn is_only_lent(variable: &Symbol, code: &Stmt, cx: &Context) -> bool {
     is_plain && !Leaks { variable: Some(variable), is_pointer: false, loans: 0, cx }.in_node(code.into())
 }
 
-/// Whether the address of a compound literal may be kept. The literal lives until its block ends.
-pub fn keeps_literal<'t>(code: impl Into<Node<'t>>, cx: &Context) -> bool {
+/// Whether an expression makes something that lasts until its block ends: a named type, or a compound literal whose
+/// address may be kept.
+pub fn outlasts_statement<'t>(code: impl Into<Node<'t>>, cx: &Context) -> bool {
     let code = code.into();
-    code.any_expr(|part| matches!(part.kind, ExprKind::CompoundLiteral(..)))
-        && Leaks { variable: None, is_pointer: false, loans: 0, cx }.in_node(code)
+    let has_literal = code.any_expr(|part| matches!(part.kind, ExprKind::CompoundLiteral(..)));
+    copy::names_a_type(code) || (has_literal && Leaks { variable: None, is_pointer: false, loans: 0, cx }.in_node(code))
 }
 
 /// Looks for an address within a variable, or within what a pointer points to, that may be kept.

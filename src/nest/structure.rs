@@ -1,7 +1,7 @@
 //! Cuts the nest's code into the statements of the model, through blocks, counted loops and the `if`s that it can use.
 
 use super::raiser::Raiser;
-use super::scratch::keeps_literal;
+use super::scratch::outlasts_statement;
 use super::statements::is_marked;
 use super::value::{Reference, Truth};
 use super::*;
@@ -16,9 +16,9 @@ impl Raiser<'_> {
         let scope = self.privates.len();
         let jumps = |item: &Stmt| flow::has_labels(item) && item.as_loop().is_none() || flow::exit_of(item).is_some();
         for (at, item) in items.iter().enumerate() {
-            // Labels, and declarations and literals that must stay, hold the rest of their block together.
+            // Labels, and declarations, literals and types that must stay, hold the rest of their block together.
             let binds_rest = match &item.kind {
-                StmtKind::Declaration(_) | StmtKind::Expr(_) if keeps_literal(item, self.cx) => true,
+                StmtKind::Declaration(_) | StmtKind::Expr(_) if outlasts_statement(item, self.cx) => true,
                 StmtKind::Declaration(declaration) => !self.can_dissolve(declaration) || is_marked(item) || jumps(item),
                 StmtKind::Function(_) => true,
                 _ => jumps(item) && (at + 1 < items.len() || !matches!(item.kind, StmtKind::Block(_))),
@@ -52,7 +52,7 @@ impl Raiser<'_> {
             StmtKind::Expr(expr)
                 if is_plain
                     && matches!(expr.kind, ExprKind::Binary(BinaryOp::Comma, ..))
-                    && !keeps_literal(item, self.cx) =>
+                    && !outlasts_statement(item, self.cx) =>
             {
                 return self.raise_expr(expr, item.span);
             }
@@ -128,7 +128,7 @@ impl Raiser<'_> {
 
     /// Raises the arms as statements of their own if the iterators decide the condition, or if the arms hold loops.
     fn raise_if(&mut self, stmt: &Stmt, condition: &Expr, then: &Stmt, otherwise: Option<&Stmt>) -> bool {
-        if flow::exit_of(stmt).is_some() || flow::has_labels(stmt) || keeps_literal(condition, self.cx) {
+        if flow::exit_of(stmt).is_some() || flow::has_labels(stmt) || outlasts_statement(condition, self.cx) {
             return false;
         }
         let has_loops = Node::from(stmt).any_stmt(|inner| inner.as_loop().is_some());

@@ -84,6 +84,11 @@ impl Source {
         if let Directive::Macro { body, .. } = Directive::read(&self.bytes[line.range()]) { body } else { None }
     }
 
+    /// Whether the input defines such a macro anywhere.
+    pub fn has_macro(&self, name: &str) -> bool {
+        self.index().macros.contains_key(name.as_bytes())
+    }
+
     pub fn target(&self) -> Target {
         *self.target.get_or_init(|| detect::target(self, self.index().compiler))
     }

@@ -180,17 +180,29 @@ fn gather(
 pub fn tags<'t>(node: impl Into<Node<'t>>) -> Vec<(Rc<[u8]>, bool)> {
     let mut found = Vec::new();
     node.into().walk(&mut |node| {
+        // `struct tag;` hides an outer type as a definition does.
+        let stands_alone = matches!(node, Node::Stmt(Stmt { kind: StmtKind::Declaration(own), .. }) if own.declarators.is_empty() && own.specifiers.0.len() == 2);
         for Verbatim(pieces) in node.texts() {
             for (at, pair) in pieces.windows(2).enumerate() {
                 if let [Piece::Token(keyword), Piece::Token(tag)] = pair
                     && matches!(&**keyword, b"struct" | b"union" | b"enum")
                     && !matches!(&**tag, b"{" | b"__attribute__")
                 {
-                    found.push((tag.clone(), pieces.get(at + 2) == Some(&Piece::token("{"))));
+                    found.push((tag.clone(), stands_alone || pieces.get(at + 2) == Some(&Piece::token("{"))));
                 }
             }
         }
         true
     });
     found
+}
+
+/// Whether an expression defines a tag or an enumerator, as a cast can. The rest of its block may use that.
+pub fn names_a_type<'t>(node: impl Into<Node<'t>>) -> bool {
+    node.into().any_expr(|expr| {
+        let has_enumerator = |text: &Verbatim| text.has_token("enum");
+        let bodies = Node::Expr(expr).texts().into_iter().filter(|text| text.has_token("{")).collect::<Vec<_>>();
+        !bodies.is_empty()
+            && (bodies.into_iter().any(has_enumerator) || tags(expr).iter().any(|(_, is_defined)| *is_defined))
+    })
 }

@@ -59,3 +59,20 @@ fn no_goto_is_added_beside_a_variable_length_array_under_tcc() {
         }
     }
 }
+
+#[test]
+fn helpers_avoid_the_names_of_macros_that_a_second_preprocessing_expands() {
+    let program = r#"
+        int printf(const char *, ...);
+        #define a out[0]
+        #define b out[7]
+        int out[8], n = 8;
+        int main(void) {
+        #pragma hlo tile(3)
+            for (int i = 0; i < n; i++) out[i] = i + 1;
+            printf("%d", a + b);
+        }"#;
+    let (code, printed) = filter_and_run(&["gcc", "-dD"], &["--strict"], program);
+    assert!(code.contains("hlo_min"));
+    assert_eq!(printed, "9");
+}

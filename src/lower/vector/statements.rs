@@ -2,7 +2,7 @@
 
 use super::lanes::{Wide, element_of, is_lane_type, mask_type, named};
 use super::widener::Widener;
-use crate::nest::Place;
+use crate::nest::{Place, outlasts_statement};
 use crate::sema::{flow, range};
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -23,6 +23,7 @@ impl Widener<'_> {
     fn try_statement(&mut self, stmt: &Stmt) -> Option<()> {
         match &stmt.kind {
             StmtKind::Empty => {}
+            _ if outlasts_statement(stmt, self.cx) => return None,
             StmtKind::Expr(update) | StmtKind::If(update, ..) if self.may_collide(update) => return None,
             StmtKind::Expr(expr) => match &expr.kind {
                 ExprKind::Binary(BinaryOp::Comma, first, second) => {

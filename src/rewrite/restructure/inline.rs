@@ -20,9 +20,10 @@ use crate::rewrite::walk::rewrite_expressions;
 use crate::sema::{Context, flow, library};
 use crate::syntax::build as c;
 use crate::syntax::*;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 /// The most statements and expressions that one clause adds.
 const MOST_GROWTH: usize = 100_000;
@@ -38,7 +39,7 @@ pub fn inline(stmt: &mut Stmt, names: &[Named], cx: &Context) -> Result<(), Skip
     hiders.extend(cx.function.parameters.iter().filter(|_| stmt.span != cx.function.body.span).cloned());
     let own = flow::declared_in(&*stmt);
     hiders.retain(|local| !own.contains(local) && local.span.start < stmt.span.end);
-    let mut inliner = Inliner { names, hiders, growth: 0, verdicts: HashMap::new() };
+    let mut inliner = Inliner { names, hiders, definers: IndexMap::new(), growth: 0, verdicts: HashMap::new() };
     let mut result = stmt.clone();
     let tally = rewrite_expressions(&mut result, &mut inliner, cx);
     if inliner.growth > MOST_GROWTH {
@@ -79,6 +80,8 @@ struct Inliner<'a> {
     names: &'a [Named],
     /// The caller's locals that may be in scope, and keep their names.
     hiders: IndexSet<Symbol>,
+    /// The callees so far that define tags, which would hide those of a call inside their expansion.
+    definers: IndexMap<Symbol, Rc<Function>>,
     growth: usize,
     verdicts: HashMap<Symbol, Result<(), String>>,
 }
@@ -101,6 +104,13 @@ impl Rule for Inliner<'_> {
         if arguments.len() != function.parameters.len() || !function.prototyped && !arguments.is_empty() {
             return Err(format!("`{name}` has no prototype, or takes a variable number of arguments"));
         }
+        let hides = |other: &&Rc<Function>| other.symbol != function.symbol && hides_tag(other, &function);
+        if let Some(other) = self.definers.values().find(hides) {
+            return Err(format!("`{}` defines a tag that `{name}` uses", other.symbol.name));
+        }
+        if copy::tags(&function.body).iter().any(|(_, is_defined)| *is_defined) {
+            self.definers.insert(callee.clone(), function.clone());
+        }
         self.growth += Node::Stmt(&function.body).size();
         expand(call, arguments, &function, site).map(Some)
     }
@@ -108,6 +118,11 @@ impl Rule for Inliner<'_> {
     fn relies_on_widths(&self) -> bool {
         false
     }
+}
+
+fn hides_tag(caller: &Function, callee: &Function) -> bool {
+    let used = copy::tags(&Stmt::from(StmtKind::Function(Box::new(callee.clone()))));
+    copy::tags(&caller.body).iter().any(|(tag, is_defined)| *is_defined && used.iter().any(|(other, _)| other == tag))
 }
 
 /// Whether the body of `function` means the same inside the caller.
@@ -168,10 +183,7 @@ fn check(function: &Function, hiders: &IndexSet<Symbol>, cx: &Context) -> Result
     let mut between = cx.unit.items().iter().filter(|item| (caller..function.span.start).contains(&item.span.start));
     let is_completed_later =
         uses_records && between.any(|item| !item.is_function && cx.unit.source().text(item.span).contains('{'));
-    let is_hidden = copy::tags(&cx.function.body)
-        .iter()
-        .any(|(tag, is_defined)| *is_defined && tags.iter().any(|used| used.0 == *tag));
-    if is_completed_later || is_hidden {
+    if is_completed_later || hides_tag(cx.function, function) {
         return Err(format!(
             "a struct or union that `{name}` uses may not be the same, or not complete, in the caller"
         ));

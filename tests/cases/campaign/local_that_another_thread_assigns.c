@@ -2,7 +2,8 @@
 // flags: -fopenmp
 // After a barrier, a shared local may have the value that another thread gave it in other code.
 #include "support.h"
-#include <omp.h>
+
+int omp_get_thread_num(void);
 
 int main(void)
 {
