@@ -305,10 +305,7 @@ void exit_in_the_middle(int n, int m) {
 }
 
 #define TRY(f) \
-    f(7, 9); \
-    f(0, 3); \
-    f(3, 0); \
-    f(1, 1); \
+    AT_SMALL_SIZES(f); \
     f(13, 37); \
     SHOW(A); \
     SHOW(B); \

@@ -5,6 +5,7 @@ int printf(const char *, ...);
 #define EACH_ROW for (int i = 0; i < n; i++)
 #define EACH_COLUMN for (int j = 0; j < m; j++)
 #define EACH_CELL EACH_ROW EACH_COLUMN
+#define AT_SMALL_SIZES(nest) nest(7, 9), nest(0, 3), nest(3, 0), nest(1, 1)
 
 /* Prints a hash. It has no loop, so that no clause changes it. */
 static void show_bytes(const void *data, unsigned long size) {

@@ -269,10 +269,7 @@ void libm_out_parameters(int n, int m) {
 }
 
 #define TRY(f) \
-    f(7, 9); \
-    f(0, 3); \
-    f(3, 0); \
-    f(1, 1); \
+    AT_SMALL_SIZES(f); \
     f(9, 11); \
     SHOW(A); \
     SHOW(B); \

@@ -173,10 +173,7 @@ void unsigned_wrap(int n, int m) {
 }
 
 #define TRY(f) \
-    f(7, 9); \
-    f(0, 3); \
-    f(3, 0); \
-    f(1, 1); \
+    AT_SMALL_SIZES(f); \
     f(13, 37); \
     SHOW(A); \
     SHOW(B); \

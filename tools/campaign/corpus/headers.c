@@ -272,10 +272,7 @@ void byte_pointers(int n, int m) {
 }
 
 #define TRY(f) \
-    f(7, 9); \
-    f(0, 3); \
-    f(3, 0); \
-    f(1, 1); \
+    AT_SMALL_SIZES(f); \
     f(10, 11); \
     SHOW(A); \
     SHOW(B); \

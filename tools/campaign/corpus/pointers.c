@@ -304,10 +304,7 @@ void last_values(int n, int m) {
 }
 
 #define TRY(f) \
-    f(7, 9); \
-    f(0, 3); \
-    f(3, 0); \
-    f(1, 1); \
+    AT_SMALL_SIZES(f); \
     f(10, 11); \
     SHOW(A); \
     SHOW(B); \
