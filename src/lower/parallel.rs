@@ -4,7 +4,7 @@
 //! and so is `errno`, of which each thread has its own. That section has a name, since a caller may be in the unnamed one.
 
 use super::band::declare;
-use super::frame::Frame;
+use super::frame::{Frame, Register};
 use super::placed::Placed;
 use super::promote::Bracket;
 use super::stretch::{Stretch, Subject};
@@ -72,7 +72,8 @@ impl<'g> Generator<'g> {
             .collect_vec();
         let sets_errno = sites().any(|access| matches!(access.place.root, Root::Errno(_)));
         for sum in sums {
-            if sum.place.any_poly(|index| index.any_var(|var| !frame.is_fixed(var))) {
+            let is_in_lanes = matches!(frame.registers.get(&sum.place), Some(Register::Vectors(_)));
+            if is_in_lanes || sum.place.any_poly(|index| index.any_var(|var| !frame.is_fixed(var))) {
                 return refuse(format!("threads would share the partial sums of `{}`", sum.name()));
             }
             let mut own = leaves
