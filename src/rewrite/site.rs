@@ -52,6 +52,16 @@ pub(super) struct Owner {
     pub declared: IndexSet<Symbol>,
 }
 
+impl Owner {
+    /// An operand's temporaries are declared first, and the `typeof` of one may name a temporary from further out.
+    pub fn first_typed_by(&self, temporary: &Symbol) -> Option<usize> {
+        self.prelude.iter().position(|stmt| {
+            let StmtKind::Declaration(own) = &stmt.kind else { return false };
+            own.specifiers.exprs().any(|operand| Node::Expr(operand).mentions(temporary))
+        })
+    }
+}
+
 /// What holds on every path to a point.
 #[derive(Clone, Default)]
 pub struct Known {
@@ -115,7 +125,11 @@ impl Site<'_> {
             None => Err(format!("`{value}` needs a temporary, whose type can't be written before this statement")),
         };
         let declarations = bindings.0.iter().map(declare).collect::<Result<Vec<_>, _>>()?;
-        self.owner.prelude.extend(declarations);
+        let mut at = self.owner.prelude.len();
+        for (declaration, (temporary, _)) in declarations.into_iter().zip(&bindings.0).rev() {
+            at = self.owner.first_typed_by(temporary).map_or(at, |user| user.min(at));
+            self.owner.prelude.insert(at, declaration);
+        }
         let steps = bindings.0.into_iter().map(|(temporary, value)| c::assign(c::name(&temporary), value));
         Ok(steps.chain([result]).reduce(c::comma).expect("the result is there"))
     }

@@ -53,7 +53,11 @@ impl Walk<'_, '_> {
             site.known.facts.assign(variable, range, cx);
             site.known.facts.forget(&site.unsequenced);
         }
-        let is_ready = |(_, value): &(Symbol, Expr)| site.is_visible_before(value) && site.declarable(value).is_some();
+        let is_ready = |(temporary, value): &(Symbol, Expr)| {
+            site.is_visible_before(value)
+                && site.declarable(value).is_some()
+                && site.owner.first_typed_by(temporary).is_none()
+        };
         if leads && first.0.iter().all(is_ready) {
             for (temporary, value) in take(&mut first.0) {
                 let name = site.declarable(&value).expect("it was checked above");
