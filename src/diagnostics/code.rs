@@ -92,8 +92,8 @@ codes! {
     /// The loop's condition or step holds a `break`, a `continue` or an array literal, which would mean something else
     /// if the clause copied it out of the header. Move it into the body.
     TiedToHeader "tied-to-header" Warning,
-    /// An OpenMP or OpenACC directive marks the loop, and would no longer be valid, or mean the same, after the clause.
-    /// Loops inside the marked one can be transformed freely: name one of them.
+    /// Another tool's pragma would no longer be valid, or mean the same, after the clause. Mostly it is an OpenMP or
+    /// OpenACC directive that marks the loop. Loops inside the marked one can be transformed freely: name one of them.
     MarkedLoop "marked-loop" Warning,
     /// `specialize` tests its condition once, before the loop. This one has a side effect, or names something that
     /// exists only inside the loop. To treat some iterations apart, use `split` or `peel`.

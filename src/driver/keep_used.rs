@@ -16,7 +16,7 @@ fn names_in(items: &[Stmt]) -> IndexSet<Symbol> {
     names
 }
 
-pub fn keep_used(old: &[Stmt], new: Vec<Stmt>, function: &Function) -> Vec<Stmt> {
+pub fn keep_used(old: &[Stmt], mut new: Vec<Stmt>, function: &Function) -> Vec<Stmt> {
     let (kept, own): (_, IndexSet<Symbol>) = (names_in(&new), old.iter().flat_map(flow::declared_in).collect());
     let is_lost = |symbol: &Symbol| !kept.contains(symbol) && !own.contains(symbol) && !symbol.attributes.system;
     let mention = |symbol: &Symbol| match symbol.kind {
@@ -38,6 +38,9 @@ pub fn keep_used(old: &[Stmt], new: Vec<Stmt>, function: &Function) -> Vec<Stmt>
     if mentions.is_empty() {
         return new;
     }
-    mentions.extend(new);
-    vec![c::block(mentions)]
+    // The code after the region may use these.
+    let declarations = new.iter().take_while(|item| matches!(item.kind, StmtKind::Declaration(_))).count();
+    mentions.extend(new.drain(declarations..));
+    new.push(c::block(mentions));
+    new
 }

@@ -3,7 +3,7 @@
 use super::request::no_loop;
 use crate::diagnostics::{Code, Diagnostic, Skip, closest};
 use crate::pragma::{Named, On};
-use crate::sema::flow;
+use crate::sema::{flow, foreign};
 use crate::source::Span;
 use crate::syntax::*;
 use itertools::Itertools;
@@ -77,7 +77,7 @@ pub fn require_unmarked_from_above(looped: &Stmt, function: &Function) -> Result
         .iter()
         .rev()
         .enumerate()
-        .find_map(|(between, outer)| flow::directive(outer).filter(|directive| directive.depth > between + 1));
+        .find_map(|(between, outer)| foreign::directive(outer).filter(|directive| directive.depth > between + 1));
     marking.map_or(Ok(()), |directive| {
         let text = String::from_utf8_lossy(&directive.pragma.text);
         Err(Diagnostic::new(Code::MarkedLoop, format!("`#pragma {}` needs this loop as it is", text.trim()))

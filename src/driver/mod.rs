@@ -2,6 +2,8 @@
 
 mod auto;
 mod declarations;
+mod directives;
+mod gather;
 mod keep_used;
 mod loops;
 mod modelled;

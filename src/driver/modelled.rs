@@ -1,12 +1,13 @@
 //! Applies the clauses that need a model: raise, edit, judge, lower.
 
+use super::gather::{gather_loops, gathering, is_gathered};
 use super::loops::{names_of, require_unmarked_from_above, visit_live};
 use super::request::{Request, no_loop};
 use super::stages::{Work, after_statics, covering, require_single_entry};
 use super::verdict::{Attempt, Blame, Blamed, Verdict};
 use crate::diagnostics::{Code, Skip};
 use crate::pragma::{ClauseKind, Edit, Named};
-use crate::sema::{flow, liveness};
+use crate::sema::{flow, foreign, liveness};
 use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -19,8 +20,13 @@ impl<'w> Work<'w> {
         let joins = |request: &&Request| {
             matches!(request.clause.kind, ClauseKind::Schedule(Edit::Fuse(..) | Edit::Schedule(_)))
         };
-        for scope in run.iter().filter(joins).map(|request| request.scope).unique() {
-            covering(code, scope).into_iter().for_each(gather_loops);
+        let cx = &self.options.context(self.unit, self.function, Default::default());
+        for request in run.iter().filter(joins).unique_by(|request| request.scope) {
+            let gathered = covering(code, request.scope).map_or(Ok(()), |block| gather_loops(block, cx));
+            // Loops that it names may be neighbours further in.
+            if let (Err(skip), true) = (gathered, request.loop_names().is_empty()) {
+                request.excuse(skip)?;
+            }
         }
         let mut seen = vec![false; run.len()];
         self.nests_in(code, run, true, &mut seen)?;
@@ -147,7 +153,7 @@ impl<'w> Work<'w> {
         // A pragma that is about the statement, and not about its being a loop, goes on to cover the result.
         let (mut nest, span) = (stmt.clone(), stmt.span);
         let (directives, others): (Vec<_>, Vec<_>) =
-            std::mem::take(&mut nest.pragmas).into_iter().filter(|pragma| !pragma.ours).partition(flow::marks_loop);
+            std::mem::take(&mut nest.pragmas).into_iter().filter(|pragma| !pragma.ours).partition(foreign::marks_loop);
         nest.pragmas = directives;
 
         let (requests, options) = (self.requests, self.options);
@@ -185,32 +191,6 @@ impl<'w> Work<'w> {
             !is_as_written || !is_own() || liveness::is_live_after(&last, variable, &function.body, false)
         }
     }
-}
-
-/// Marks a block whose loops share one model.
-fn gathering() -> Pragma {
-    Pragma { ours: true, ..Pragma::generated("gathered") }
-}
-
-fn is_gathered(stmt: &Stmt) -> bool {
-    stmt.pragmas.contains(&gathering())
-}
-
-/// Puts a block's statements, from its first loop to its last, in a block that is taken as one nest.
-fn gather_loops(block: &mut Stmt) {
-    let StmtKind::Block(items) = &mut block.kind else { return };
-    let has_loop = |item: &Stmt| Node::from(item).any_stmt(|inner| inner.as_loop().is_some());
-    let Some((first, mut last)) = items.iter().position(has_loop).zip(items.iter().rposition(has_loop)) else { return };
-    if first == last {
-        return gather_loops(&mut items[first]);
-    }
-    // What is declared between the loops must stay in scope for the rest of the block.
-    if items[first..=last].iter().any(|item| matches!(item.kind, StmtKind::Declaration(_))) {
-        last = items.len() - 1;
-    }
-    let run = items.drain(first..=last).collect_vec();
-    let span = span_of(&run);
-    items.insert(first, Stmt { pragmas: vec![gathering()], ..c::block(run).at(span) });
 }
 
 /// A macro's `do { } while (0)` is no loop to schedule.

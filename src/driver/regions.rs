@@ -4,8 +4,8 @@ use super::request::{Requests, no_loop};
 use super::{Filter, keep_used, stages};
 use crate::diagnostics::{Code, Diagnostic, Severity, Skip};
 use crate::pragma::{Clause, ClauseKind, Edit, Promise};
-use crate::sema::Promises;
 use crate::sema::effects::Effects;
+use crate::sema::{Promises, foreign};
 use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -140,7 +140,11 @@ impl Filter<'_> {
             return;
         }
         let code = span_of(items);
-        let attempt = || stages::transform(self.unit, self.options, function, items, &requests);
+        // These cover what follows in the text, and not just their statement, so they stay ahead of the new code.
+        let mut bare = items.to_vec();
+        let is_lasting = |pragma: &mut Pragma| foreign::starts_block(pragma) || foreign::sets_layout(pragma);
+        let lasting = bare[0].pragmas.extract_if(.., is_lasting).collect_vec();
+        let attempt = || stages::transform(self.unit, self.options, function, &bare, &requests);
         match is_read
             .then(|| catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|panic| Err(internal_error(code, panic))))
         {
@@ -153,7 +157,7 @@ impl Filter<'_> {
                         Diagnostic::new(Code::Applied, format!("applied `{clauses}`"))
                             .label(first.clause.span.or(code), ""),
                     );
-                    self.replace(function, items, done.items);
+                    self.replace(function, items, lasting, done.items);
                 }
                 self.report_unsettled(&inner);
                 self.report_passed_over(&outer);
@@ -165,7 +169,7 @@ impl Filter<'_> {
         }
     }
 
-    fn replace(&mut self, function: &Function, items: &[Stmt], new: Vec<Stmt>) {
+    fn replace(&mut self, function: &Function, items: &[Stmt], lasting: Vec<Pragma>, new: Vec<Stmt>) {
         let code = span_of(items);
         let span = items[0].pragmas.iter().fold(code, |span, pragma| span.to(pragma.span));
         let new = keep_used::keep_used(items, new, function);
@@ -174,9 +178,11 @@ impl Filter<'_> {
         } else {
             new
         };
-        self.regions.push((span, new.iter().map(print::stmt).join("\n")));
-        self.output.replace(span, &new);
-        self.note_region(code, new);
+        let lead = (!lasting.is_empty()).then(|| Stmt { pragmas: lasting.clone(), ..StmtKind::Nothing.into() });
+        let written = lead.into_iter().chain(new.iter().cloned()).collect_vec();
+        self.regions.push((span, written.iter().map(print::stmt).join("\n")));
+        self.output.replace(span, &written);
+        self.note_region(code, if lasting.is_empty() { new } else { vec![Stmt { pragmas: lasting, ..c::block(new) }] });
     }
 
     /// Says why `--apply` left a nest alone, whatever it does to the others.

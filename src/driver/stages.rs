@@ -2,10 +2,9 @@
 
 use super::plan::{self, Stage};
 use super::request::{Request, Requests, shape_target};
-use super::{Options, loops, only};
+use super::{Options, directives, gather, loops, only};
 use crate::diagnostics::{Code, Diagnostic, Skip};
-use crate::pragma::{ClauseKind, Promise};
-use crate::sema::effects::Effects;
+use crate::pragma::{ClauseKind, Edit, Promise};
 use crate::sema::{Context, flow};
 use crate::source::Span;
 use crate::syntax::build as c;
@@ -13,6 +12,7 @@ use crate::syntax::*;
 use crate::{rewrite, shape};
 use indexmap::IndexSet;
 use itertools::Itertools;
+use std::ops::RangeInclusive;
 
 pub struct Transformed {
     pub items: Vec<Stmt>,
@@ -42,8 +42,9 @@ pub fn transform(
     requests: &Requests,
 ) -> Result<Transformed, Skip> {
     let mut work = Work::new(unit, options, function, requests);
-    let (mut declarations, items) = work.declarations_first(items);
-    let mut code = c::block(items);
+    let old = c::block(items.to_vec());
+    let mut code = old.clone();
+    work.declare_ahead_of_fused_loops(&mut code)?;
     let private = Node::from(&code).symbols().into_iter().filter(|symbol| !symbol.address_taken.get()).collect_vec();
     let outcome = plan::stages(&requests.list).into_iter().try_for_each(|stage| {
         mark_taken_addresses(&code);
@@ -55,11 +56,16 @@ pub fn transform(
     // No address that the new code takes outlives it.
     private.iter().for_each(|symbol| symbol.address_taken.set(false));
     outcome?;
-    declarations.extend(if let StmtKind::Block(items) = code.kind { items } else { vec![code] });
+    if let (Some(last), Err(skip)) = (work.applied.last(), directives::require_same_meaning(&old, &code, function)) {
+        let written = work.applied.iter().rfind(|request| !request.lenient);
+        written.unwrap_or(last).excuse(skip)?;
+        return Ok(Transformed { items: Vec::new(), applied: Vec::new(), remarks: Vec::new() });
+    }
+    let items = if let StmtKind::Block(items) = code.kind { items } else { vec![code] };
     // In the output such a name would mean another variable, and might compile.
-    let strayed = flow::used_out_of_scope(&declarations);
+    let strayed = flow::used_out_of_scope(&items, flow::declared_in(&old));
     assert!(strayed.is_none(), "{strayed:?} is used outside its scope");
-    Ok(Transformed { items: declarations, applied: work.applied, remarks: work.remarks })
+    Ok(Transformed { items, applied: work.applied, remarks: work.remarks })
 }
 
 impl<'w> Work<'w> {
@@ -76,39 +82,12 @@ impl<'w> Work<'w> {
         }
     }
 
-    /// Takes out the declarations between loops that are to be fused, where they can go ahead of all of them and so
-    /// stay in scope for the code that follows.
-    fn declarations_first(&self, items: &[Stmt]) -> (Vec<Stmt>, Vec<Stmt>) {
+    fn declare_ahead_of_fused_loops(&self, code: &mut Stmt) -> Result<(), Skip> {
         let cx = &self.options.context(self.unit, self.function, Default::default());
-        let (mut moved, mut rest) = (Vec::new(), Vec::<Stmt>::new());
-        for item in items {
-            let can_lead = |declaration: &Declaration| {
-                let (own, passed) = (Effects::of(item, cx), Effects::of_all(&rest, cx));
-                let used: Vec<Symbol> = rest.iter().flat_map(|stmt| Node::from(stmt).symbols()).collect();
-                let is_plain = |symbol: &Symbol| {
-                    symbol.is_automatic()
-                        && !symbol.ty.is_variably_modified()
-                        && used.iter().all(|other| other.name != symbol.name)
-                };
-                let is_inert =
-                    !own.may_trap && !own.writes_memory && own.observable.is_none() && own.errno == Default::default();
-                let is_straight =
-                    |stmt: &Stmt| !flow::has_labels(stmt) && !matches!(stmt.kind, StmtKind::Declaration(_));
-                !declaration.declarators.is_empty()
-                    && declaration.declarators.iter().all(|one| is_plain(&one.symbol))
-                    && own.writes.is_subset(&flow::declared_in(item))
-                    && is_inert
-                    && !passed.may_change(&own)
-                    && rest.iter().all(is_straight)
-            };
-            match &item.kind {
-                StmtKind::Declaration(own) if !rest.is_empty() && item.pragmas.is_empty() && can_lead(own) => {
-                    moved.push(item.clone())
-                }
-                _ => rest.push(item.clone()),
-            }
-        }
-        (moved, rest)
+        let fuses = |request: &&Request| matches!(request.clause.kind, ClauseKind::Schedule(Edit::Fuse(..)));
+        let mut requests = self.requests.list.iter().rev().filter(fuses);
+        requests
+            .try_for_each(|request| gather::declare_first(code, request.scope, cx).map_err(|skip| request.blame(skip)))
     }
 
     /// Runs `apply` under the promises that cover `code`, and keeps its remarks if it succeeds.
@@ -166,20 +145,24 @@ impl<'w> Work<'w> {
 
     fn rewrite(&mut self, code: &mut Stmt, request: &Request) -> Result<(), Skip> {
         let (scope, kind) = (request.scope, &request.clause.kind);
-        let declares = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Declaration(_));
+        let declares = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Declaration(_) | StmtKind::Function(_));
         // An earlier clause may have made a declaration of an assignment. That too must stay in its block.
         let is_declaration = Node::from(&self.function.body).any_stmt(|stmt| stmt.span == scope && declares(stmt))
-            || (!request.only.is_empty()
-                && block_around(code, scope)
-                    .is_some_and(|block| block.items().iter().any(|item| scope.contains(item.span) && declares(item))));
+            || block_around(code, scope)
+                .is_some_and(|block| block.items().iter().any(|item| scope.contains(item.span) && declares(item)));
         let gone = || Diagnostic::new(Code::NothingToDo, "an earlier clause has removed the annotated code");
         let target = if is_declaration { block_around(code, scope) } else { covering(code, scope) }.ok_or_else(gone)?;
+        let (function, old) = (self.function, target.clone());
         self.in_context(scope, |cx| match kind {
             _ if is_declaration => rewrite::declaration(kind, target, scope, cx),
             ClauseKind::Expression(clause) => rewrite::expression(clause, target, cx),
             ClauseKind::Restructure(clause) => rewrite::restructure(clause, target, cx),
             _ => unreachable!("only rewriting clauses come here"),
         })?;
+        if let Err(skip) = directives::require_same_headers(&old, target, function) {
+            *target = old;
+            return Err(skip);
+        }
         target.span = target.span.or(scope);
         self.is_rewritten = true;
         Ok(())
@@ -198,17 +181,21 @@ pub fn covering(code: &mut Stmt, scope: Span) -> Option<&mut Stmt> {
     if scope.contains(code.span) {
         return Some(code);
     }
-    if let StmtKind::Block(items) = &mut code.kind {
-        let is_inside = |item: &Stmt| scope.contains(item.span);
-        if let Some((first, last)) =
-            items.iter().position(is_inside).zip(items.iter().rposition(is_inside)).filter(|(first, last)| first < last)
-        {
-            let run: Vec<Stmt> = items.drain(first..=last).collect();
-            items.insert(first, c::block(run).at(scope));
-        }
+    if let StmtKind::Block(items) = &mut code.kind
+        && let Some(run) = run_of(items, scope)
+    {
+        let (first, run) = (*run.start(), items.drain(run).collect());
+        items.insert(first, c::block(run).at(scope));
     }
     let children = code.children_mut().into_iter().filter(|child| !matches!(child.kind, StmtKind::Kept(_)));
     children.into_iter().find_map(|child| covering(child, scope))
+}
+
+/// The items that stand for the code in `scope`, if they are several.
+pub fn run_of(items: &[Stmt], scope: Span) -> Option<RangeInclusive<usize>> {
+    let is_inside = |item: &Stmt| scope.contains(item.span);
+    let (first, last) = items.iter().position(is_inside).zip(items.iter().rposition(is_inside))?;
+    (first < last).then_some(first..=last)
 }
 
 fn block_around(code: &mut Stmt, declaration: Span) -> Option<&mut Stmt> {

@@ -18,6 +18,8 @@ pub enum Place {
     Arm,
     /// The statement that gives a `({ })` its value.
     Value,
+    /// The braces of a `({ })`, with all that they hold.
+    Valued,
 }
 
 /// What is known of one file-scope item.
@@ -68,6 +70,7 @@ impl<'u> Layout<'u> {
             Node::Stmt(child) => self.add(child, inner),
             Node::Expr(_) => child.walk(&mut |node| {
                 let Node::Stmt(block) = node else { return true };
+                self.statements.push((block.span, Place::Valued));
                 self.add_items(block, block.items(), Place::Value);
                 false
             }),
@@ -146,12 +149,13 @@ impl Place {
                 matches!(only.kind, StmtKind::Block(_))
                     || !(print::needs_braces_as_arm(only) || print::ends_in_if(only))
             }),
+            Place::Valued => false,
             Place::Value => only.is_some_and(|only| matches!(only.kind, StmtKind::Expr(_))),
         };
         if fits {
             return stmts;
         }
-        while self == Place::Value
+        while matches!(self, Place::Value | Place::Valued)
             && let Some(block) = stmts.pop_if(|last| matches!(last.kind, StmtKind::Block(_)))
         {
             stmts.extend_from_slice(block.items());

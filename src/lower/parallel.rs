@@ -13,7 +13,7 @@ use crate::algebra::Poly;
 use crate::diagnostics::{Code, Diagnostic};
 use crate::nest::{Place, Root};
 use crate::schedule::Level;
-use crate::sema::flow;
+use crate::sema::foreign;
 use crate::syntax::build as c;
 use crate::syntax::*;
 use itertools::Itertools;
@@ -44,7 +44,7 @@ impl<'g> Generator<'g> {
                 level.name()
             ));
         }
-        if let Some(simd) = flow::simd_around(level.span, self.cx.function) {
+        if let Some(simd) = foreign::directive_around(level.span, "simd", self.cx.function) {
             let skip = Diagnostic::new(Code::MarkedLoop, "OpenMP allows no threads inside a `simd` loop");
             return Err(Refusal(level.marks.parallel, skip.label(simd.span, "this directive")));
         }

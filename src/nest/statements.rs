@@ -10,7 +10,7 @@ use super::{Place, Root, is_certain};
 use crate::algebra::{Cond, Var};
 use crate::isl::Set;
 use crate::sema::effects::Effects;
-use crate::sema::{flow, library};
+use crate::sema::{flow, foreign, library};
 use crate::syntax::build as c;
 use crate::syntax::*;
 
@@ -38,7 +38,7 @@ impl Raiser<'_> {
     fn marked(&mut self, stmt: &Stmt) -> StmtKind {
         let pragmas = || stmt.pragmas.iter().filter(|pragma| !pragma.ours);
         let is_shared =
-            pragmas().any(|pragma| flow::is_parallel(pragma) && !pragma.text.trim_ascii().starts_with(b"omp simd"));
+            pragmas().any(|pragma| foreign::is_parallel(pragma) && !pragma.text.trim_ascii().starts_with(b"omp simd"));
         let declared = flow::declared_in(stmt);
         let is_named = |variable: &&Symbol| {
             pragmas().any(|pragma| pragma.symbols.contains(variable))
@@ -49,7 +49,7 @@ impl Raiser<'_> {
             self.lessons.pinned.extend((!declared.contains(variable)).then(|| variable.clone()));
         }
         let rewritten = self.verbatim(|raiser| raiser.rewrite_kind(stmt));
-        if is_shared || pragmas().any(flow::synchronizes) {
+        if is_shared || pragmas().any(foreign::synchronizes) {
             let source = c::int(0).at(stmt.pragmas[0].span);
             self.record(&source, &Reference::new(Place::whole(Root::World), &"#pragma omp".into()), true, true);
         }

@@ -6,7 +6,7 @@ use super::statements::is_marked;
 use super::value::{Reference, Truth};
 use super::*;
 use crate::sema::effects::Effects;
-use crate::sema::{flow, library};
+use crate::sema::{flow, foreign, library};
 use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -16,8 +16,9 @@ impl Raiser<'_> {
         let scope = self.privates.len();
         let jumps = |item: &Stmt| flow::has_labels(item) && item.as_loop().is_none() || flow::exit_of(item).is_some();
         for (at, item) in items.iter().enumerate() {
-            // Labels, and declarations, literals and types that must stay, hold the rest of their block together.
+            // Labels, and pragmas, declarations, literals and types that must stay, hold the rest of their block together.
             let binds_rest = match &item.kind {
+                _ if item.pragmas.iter().any(foreign::starts_block) => true,
                 StmtKind::Declaration(_) | StmtKind::Expr(_) if outlasts_statement(item, self.cx) => true,
                 StmtKind::Declaration(declaration) => !self.can_dissolve(declaration) || is_marked(item) || jumps(item),
                 StmtKind::Function(_) => true,

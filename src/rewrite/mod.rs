@@ -69,14 +69,20 @@ pub fn declaration(clause: &ClauseKind, block: &mut Stmt, span: Span, cx: &Conte
     Ok(())
 }
 
-/// A compound literal lives to the end of its block, so a statement that holds one can't be put in a new block.
+/// A compound literal or a type lasts to the end of its block, so a statement that makes one can't get a new block.
 fn keeping_lifetimes(stmt: &mut Stmt, apply: impl FnOnce(&mut Stmt) -> Result<(), Skip>) -> Result<(), Skip> {
     let mut result = stmt.clone();
     apply(&mut result)?;
-    if matches!((&stmt.kind, &result.kind), (StmtKind::Expr(_), StmtKind::Block(_))) && has_compound_literal(&*stmt) {
+    let unlabelled = std::iter::successors(Some(&*stmt), |outer| match &outer.kind {
+        StmtKind::Labelled(_, inner) => Some(inner),
+        _ => None,
+    });
+    let is_expression = unlabelled.last().is_some_and(|inner| matches!(inner.kind, StmtKind::Expr(_)));
+    let is_enclosed = is_expression && matches!(result.kind, StmtKind::Block(_));
+    if is_enclosed && (has_compound_literal(&*stmt) || copy::names_a_type(&*stmt)) {
         return Err(Diagnostic::new(
             Code::NoValidSite,
-            "the new code needs a block, which would end a compound literal's life",
+            "the new code needs a block, which would end the life of a compound literal or a type",
         )
         .label(stmt.span, "left as written")
         .help("put the pragma on the enclosing block"));

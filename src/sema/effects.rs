@@ -4,7 +4,7 @@
 //! Taking an address reads nothing, so code that moves an expression must check scopes too (`flow::declared_in`).
 
 use super::library::{self, Callee, Errno};
-use super::{Context, flow};
+use super::{Context, flow, foreign};
 use crate::pragma::Promise;
 use crate::source::Span;
 use crate::syntax::*;
@@ -221,7 +221,7 @@ impl Collector<'_> {
     }
 
     fn stmt(&mut self, stmt: &Stmt) {
-        if stmt.pragmas.iter().any(flow::synchronizes) {
+        if stmt.pragmas.iter().any(foreign::synchronizes) {
             self.anything(stmt.span);
         }
         match &stmt.kind {

@@ -1,12 +1,9 @@
-//! Control flow as it is written: jumps, labels, scopes, iterators and other tools' loop directives.
+//! Control flow as it is written: jumps, labels, scopes and iterators.
 
-use super::library::is_listed;
 use crate::source::{Compiler, Span, Target};
 use crate::syntax::build as c;
-use crate::syntax::lexer::Lexer;
 use crate::syntax::*;
 use indexmap::IndexSet;
-use itertools::Itertools;
 
 /// The first statement under `node` that passes `test`, given whether an inner statement would catch a `break` and
 /// a `continue` there. Compilers disagree on which loop a jump in a loop's header belongs to, so it isn't caught.
@@ -48,8 +45,13 @@ pub fn has_break(body: &Stmt) -> bool {
     find_jump(body.into(), (false, false), &|stmt, (caught, _)| stmt.kind == StmtKind::Break && !caught).is_some()
 }
 
+/// The first `continue` that belongs to the loop with this body.
+pub fn continue_in(body: &Stmt) -> Option<&Stmt> {
+    find_jump(body.into(), (false, false), &|stmt, (_, caught)| stmt.kind == StmtKind::Continue && !caught)
+}
+
 pub fn has_continue(body: &Stmt) -> bool {
-    find_jump(body.into(), (false, false), &|stmt, (_, caught)| stmt.kind == StmtKind::Continue && !caught).is_some()
+    continue_in(body).is_some()
 }
 
 /// Whether it is the `do { } while (0)` that a macro puts around its statements.
@@ -192,8 +194,8 @@ pub fn declared_in<'t>(node: impl Into<Node<'t>>) -> IndexSet<Symbol> {
     declared
 }
 
-/// An automatic variable that is generated or declared in these statements, and used where no declaration reaches.
-pub fn used_out_of_scope(items: &[Stmt]) -> Option<Symbol> {
+/// An automatic variable that is generated, declared in these statements or among `declared`, and is used where no declaration reaches.
+pub fn used_out_of_scope(items: &[Stmt], mut declared: IndexSet<Symbol>) -> Option<Symbol> {
     fn visit(node: Node, visible: &mut IndexSet<Symbol>, outside: &mut IndexSet<Symbol>) {
         let outer = visible.len();
         match node {
@@ -209,7 +211,7 @@ pub fn used_out_of_scope(items: &[Stmt]) -> Option<Symbol> {
     }
     let (mut visible, mut outside) = (IndexSet::new(), IndexSet::new());
     items.iter().for_each(|item| visit(item.into(), &mut visible, &mut outside));
-    let declared: IndexSet<Symbol> = items.iter().flat_map(declared_in).collect();
+    declared.extend(items.iter().flat_map(declared_in));
     outside.into_iter().find(|symbol| symbol.is_automatic() && (symbol.span.is_none() || declared.contains(symbol)))
 }
 
@@ -261,112 +263,6 @@ pub fn loop_names(looped: &Loop) -> Vec<Name> {
         Naming::Given(names) => names.clone(),
         Naming::Hidden => Vec::new(),
     }
-}
-
-/// Another tool's pragma that needs the loop under it to stay a loop of the same form.
-#[derive(Clone, Copy, Debug)]
-pub struct Directive<'t> {
-    pub pragma: &'t Pragma,
-    /// How many nested loops it marks; all of them, if its count is a macro.
-    pub depth: usize,
-}
-
-/// The loop directive on this statement that marks the most loops.
-pub fn directive(stmt: &Stmt) -> Option<Directive<'_>> {
-    let marks = stmt.pragmas.iter().filter_map(|pragma| Some(Directive { pragma, depth: marked_depth(pragma)? }));
-    marks.rev().max_by_key(|directive| directive.depth)
-}
-
-/// Each word of a foreign pragma, with what stands in the parentheses after it.
-fn pragma_words(pragma: &Pragma) -> Vec<(String, String)> {
-    let mut words: Vec<(String, String)> = Vec::new();
-    let (mut depth, mut in_word) = (0, false);
-    for letter in String::from_utf8_lossy(&pragma.text).chars().filter(|_| !pragma.ours) {
-        let is_word = depth == 0 && (letter.is_alphanumeric() || letter == '_');
-        if is_word && !in_word {
-            words.push(Default::default());
-        }
-        in_word = is_word;
-        depth -= i32::from(letter == ')');
-        match words.last_mut() {
-            Some((word, _)) if is_word => word.push(letter),
-            Some((_, argument)) if depth > 0 => argument.push(letter),
-            _ => {}
-        }
-        depth += i32::from(letter == '(');
-    }
-    words
-}
-
-pub fn marks_loop(pragma: &Pragma) -> bool {
-    marked_depth(pragma).is_some()
-}
-
-/// How many nested loops a loop directive marks.
-pub fn marked_depth(pragma: &Pragma) -> Option<usize> {
-    let words = pragma_words(pragma);
-    let has = |names: &str| words.iter().skip(1).any(|(word, _)| is_listed(names, word));
-    let marks_loop = match words.first()?.0.as_str() {
-        "omp" => has("for simd loop taskloop distribute tile unroll") && !has("declare cancel cancellation"),
-        "acc" => has("loop"),
-        "GCC" => has("ivdep unroll novector"),
-        "clang" => has("loop"),
-        word => is_listed("unroll nounroll unroll_and_jam nounroll_and_jam ivdep simd vector novector", word),
-    };
-    let depths = words.iter().filter(|(_, argument)| !argument.is_empty()).map(|(word, argument)| match &**word {
-        "collapse" | "ordered" => argument.trim().parse().unwrap_or(usize::MAX),
-        "sizes" | "tile" => argument.split(',').count(),
-        _ => 1,
-    });
-    marks_loop.then(|| depths.fold(1, usize::max))
-}
-
-/// Whether other threads' work becomes visible at this pragma, or it orders them.
-pub fn synchronizes(pragma: &Pragma) -> bool {
-    let ordering = "barrier flush critical atomic ordered taskwait taskyield task cancel cancellation scan";
-    matches!(&pragma_words(pragma)[..], [(tool, _), (word, _), ..] if is_listed("omp acc", tool) && is_listed(ordering, word))
-}
-
-/// Whether it is one of OpenMP's or OpenACC's, under which a variable may be shared, private or on a device.
-pub fn is_parallel(pragma: &Pragma) -> bool {
-    pragma_words(pragma).first().is_some_and(|(tool, _)| is_listed("omp acc", tool))
-}
-
-/// The directive of an OpenMP `simd` loop that holds this code.
-pub fn simd_around(code: Span, function: &Function) -> Option<&Pragma> {
-    let is_simd = |pragma: &&Pragma| is_parallel(pragma) && pragma_words(pragma).iter().any(|(word, _)| word == "simd");
-    Node::Stmt(&function.body).find(|node| match node {
-        Node::Stmt(outer) if outer.span.contains(code) => outer.pragmas.iter().find(is_simd),
-        _ => None,
-    })
-}
-
-/// If the statement starts threads or tasks, the variables that they share and assign. A `for` loop's iterators are
-/// each thread's own, or else would race.
-pub fn assigned_by_threads(construct: &Stmt) -> IndexSet<Symbol> {
-    let starts = |(word, _): &(String, String)| is_listed("parallel task taskloop teams target kernels", word);
-    if !construct.pragmas.iter().any(|pragma| is_parallel(pragma) && pragma_words(pragma).iter().any(starts)) {
-        return IndexSet::new();
-    }
-    let (mut shared, own) = (assigned_in(construct), declared_in(construct));
-    Node::Stmt(construct).any_stmt(|inner| {
-        let stepped = inner.as_loop().and_then(|looped| looped.step.as_ref()).map(assigned_in).unwrap_or_default();
-        let clauses = inner.pragmas.iter().flat_map(pragma_words);
-        let lists = clauses.filter(|(word, _)| is_listed("private firstprivate lastprivate reduction linear", word));
-        let private = lists.map(|(_, list)| list).join(" ");
-        let is_private = |variable: &Symbol| Lexer::new(private.as_bytes()).names().contains(&&*variable.name);
-        shared.retain(|variable| !stepped.contains(variable) && !is_private(variable));
-        false
-    });
-    &shared - &own
-}
-
-/// Whether one thread reaches the loop under this directive, and the loop may use any variable in scope.
-pub fn is_entered_once(pragma: &Pragma) -> bool {
-    let words = pragma_words(pragma);
-    let starts_threads =
-        matches!(&words[..], [(tool, _), (word, _), ..] if tool == "omp" && is_listed("parallel simd", word));
-    starts_threads && words.iter().all(|(word, _)| word != "default")
 }
 
 /// Whether a new `goto` in this function may crash: tcc's restores a stack pointer that only a VLA's declaration saves.

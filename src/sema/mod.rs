@@ -5,6 +5,7 @@ pub mod constant;
 mod context;
 pub mod effects;
 pub mod flow;
+pub mod foreign;
 pub mod helper;
 pub mod library;
 pub mod liveness;

@@ -1,6 +1,6 @@
 //! The operands that a rewrite may replace, and how each is used. Types, `sizeof` and `asm` are left alone.
 
-use crate::sema::{flow, library};
+use crate::sema::{foreign, library};
 use crate::syntax::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,5 +95,5 @@ pub fn map_own_operands(stmt: &mut Stmt, map: Mapper) {
 
 /// Whether rewrites stay out of it: it runs at another time, on other threads, or is kept as the user wrote it.
 pub fn is_sealed(stmt: &Stmt) -> bool {
-    matches!(stmt.kind, StmtKind::Function(_) | StmtKind::Kept(_)) || stmt.pragmas.iter().any(flow::is_parallel)
+    matches!(stmt.kind, StmtKind::Function(_) | StmtKind::Kept(_)) || stmt.pragmas.iter().any(foreign::is_parallel)
 }

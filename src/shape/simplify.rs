@@ -5,7 +5,7 @@ use super::operands::{Usage, is_sealed, map_operands, map_own_operands};
 use super::subject::ending_at;
 use crate::sema::constant::{convert, int_value};
 use crate::sema::effects::Effects;
-use crate::sema::{Context, flow};
+use crate::sema::{Context, flow, foreign};
 use crate::syntax::build as c;
 use crate::syntax::*;
 
@@ -19,7 +19,7 @@ impl Simplifier<'_> {
         if self.facts.is_empty() || is_sealed(stmt) {
             return;
         }
-        let is_marked = flow::directive(stmt).is_some();
+        let is_marked = foreign::directive(stmt).is_some();
         map_own_operands(stmt, &mut |expr, usage| {
             // gcc rejects a directive on a loop whose test is constant.
             Some(self.expr(expr, usage))
@@ -176,5 +176,5 @@ fn is_fallthrough(stmt: &Stmt) -> bool {
 
 /// Such as `#pragma pack`, whose effect goes on past its statement.
 fn has_lasting_pragma(stmt: &Stmt) -> bool {
-    stmt.pragmas.iter().any(|pragma| !pragma.ours && !flow::marks_loop(pragma) && !flow::is_parallel(pragma))
+    stmt.pragmas.iter().any(|pragma| !pragma.ours && !foreign::marks_loop(pragma) && !foreign::is_parallel(pragma))
 }

@@ -1,7 +1,7 @@
 //! The loop that a clause acts on, and what all the clauses do with it: its name, its pragmas and its copies.
 
 use crate::diagnostics::{Code, Diagnostic, Skip};
-use crate::sema::{Context, flow};
+use crate::sema::{Context, flow, foreign};
 use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::copy::copy;
@@ -36,7 +36,7 @@ pub fn reshape(stmt: &mut Stmt, cx: &Context, clause: impl FnOnce(&Subject) -> R
             .label(span, "this would mean something else outside the header")
             .help("move it into the body"));
     }
-    let (directives, others): (Vec<_>, Vec<_>) = stmt.pragmas.iter().cloned().partition(flow::marks_loop);
+    let (directives, others): (Vec<_>, Vec<_>) = stmt.pragmas.iter().cloned().partition(foreign::marks_loop);
     let naming = if looped.naming == Naming::Hidden { Naming::Hidden } else { Naming::Given(flow::loop_names(looped)) };
     let (span, is_as_written) = (stmt.span, looped.naming == Naming::Iterator);
     let result = clause(&Subject { looped: Loop { naming, ..looped.clone() }, span, directives, is_as_written, cx })?;
@@ -116,12 +116,12 @@ impl Subject<'_> {
 
     /// The OpenMP or OpenACC directive on the loop.
     pub fn parallel(&self) -> Option<&Pragma> {
-        self.directives.iter().find(|pragma| flow::is_parallel(pragma))
+        self.directives.iter().find(|pragma| foreign::is_parallel(pragma))
     }
 
     /// How many loops inside this one its directives mark too.
     pub fn marked_inside(&self) -> usize {
-        self.directives.iter().filter_map(flow::marked_depth).max().map_or(0, |depth| depth - 1)
+        self.directives.iter().filter_map(foreign::marked_depth).max().map_or(0, |depth| depth - 1)
     }
 
     /// For a clause that changes the header, which such a directive needs as it is.
@@ -132,7 +132,7 @@ impl Subject<'_> {
     /// For a clause that puts code before the loop, which one thread must then run for all.
     pub fn require_single_entry(&self) -> Result<(), Skip> {
         self.parallel()
-            .filter(|pragma| !flow::is_entered_once(pragma))
+            .filter(|pragma| !foreign::is_entered_once(pragma))
             .map_or(Ok(()), |pragma| Err(self.marked_by(pragma)))
     }
 

@@ -19,7 +19,7 @@ use super::unwind::Unwinding;
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::sema::constant::int_value;
 use crate::sema::range::Interval;
-use crate::sema::{Context, flow};
+use crate::sema::{Context, flow, foreign};
 use crate::syntax::build as c;
 use crate::syntax::copy::{copy, copy_expr};
 use crate::syntax::*;
@@ -87,8 +87,9 @@ pub(super) fn with_condition_step(subject: &Subject, induction: &Induction, body
 fn group_stride(subject: &Subject, induction: &Induction, factor: usize) -> Option<i64> {
     let (looped, variable) = (&subject.looped, &induction.variable);
     let stride = induction.constant_step()? * factor as i128;
-    let in_pragma =
-        |stmt: &Stmt| stmt.pragmas.iter().any(|pragma| flow::is_parallel(pragma) || pragma.symbols.contains(variable));
+    let in_pragma = |stmt: &Stmt| {
+        stmt.pragmas.iter().any(|pragma| foreign::is_parallel(pragma) || pragma.symbols.contains(variable))
+    };
     let in_other_step =
         header::steps(looped).into_iter().any(|step| *step != induction.update && Node::Expr(step).mentions(variable));
     // What later clauses know of the iterator in an inner loop is about its value as written.

@@ -206,3 +206,8 @@ pub fn names_a_type<'t>(node: impl Into<Node<'t>>) -> bool {
             && (bodies.into_iter().any(has_enumerator) || tags(expr).iter().any(|(_, is_defined)| *is_defined))
     })
 }
+
+/// Whether this node's own text defines a struct or a union.
+pub fn defines_record(node: Node) -> bool {
+    node.texts().into_iter().any(|text| text.has_token("{") && (text.has_token("struct") || text.has_token("union")))
+}

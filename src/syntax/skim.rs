@@ -21,6 +21,8 @@ pub struct Outline {
     pub thread_private: HashSet<Box<str>>,
     /// gcc's `scalar_storage_order` occurs, as an attribute or a pragma.
     pub sets_byte_order: bool,
+    /// `#pragma pack` or one of its kin occurs.
+    pub packs_structs: bool,
     /// Our pragmas after the last item.
     pub trailing_pragmas: Vec<Span>,
 }
@@ -272,6 +274,7 @@ impl<'s> Skimmer<'s> {
         }
         match family {
             b"weak" | b"redefine_extname" => self.outline.aliased.extend(Lexer::new(rest).names().map(Box::from)),
+            b"pack" | b"ms_struct" | b"options" => self.outline.packs_structs = true,
             b"hlo" | b"omp" | b"acc" => self.first_bound_pragma = self.first_bound_pragma.or(Some(pragma.span.start)),
             _ => {}
         }

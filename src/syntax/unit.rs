@@ -52,6 +52,10 @@ impl Unit {
         &self.file.outline.items
     }
 
+    pub fn may_set_layout(&self) -> bool {
+        self.file.outline.packs_structs || self.file.outline.sets_byte_order
+    }
+
     /// The first item that ends after `offset`: the one that holds it, or the one below a pragma there.
     pub fn item_at(&self, offset: u32) -> Option<usize> {
         let index = self.items().partition_point(|item| item.span.end <= offset);

@@ -68,6 +68,12 @@ impl<'t> Node<'t> {
     /// The same, with those that other tools' pragmas name.
     pub fn mentioned(self) -> IndexSet<Symbol> {
         let mut symbols = self.symbols();
+        symbols.extend(self.named_by_pragmas());
+        symbols
+    }
+
+    pub fn named_by_pragmas(self) -> IndexSet<Symbol> {
+        let mut symbols = IndexSet::new();
         self.any_stmt(|inner| {
             symbols
                 .extend(inner.pragmas.iter().filter(|pragma| !pragma.ours).flat_map(|pragma| pragma.symbols.clone()));

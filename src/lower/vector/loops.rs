@@ -9,7 +9,7 @@
 
 use super::lanes::{Wide, signed_of};
 use super::masks::inverse;
-use super::statements::is_simple;
+use super::statements::{is_named_by_pragma, is_simple};
 use super::widener::Widener;
 use crate::nest::{Access, Root};
 use crate::sema::flow;
@@ -41,6 +41,7 @@ impl Widener<'_> {
             && !flow::has_labels(stmt)
             && !Node::from(stmt).any_stmt(jumps)
             && looped.init.iter().all(is_simple)
+            && !is_named_by_pragma(stmt)
             && looped.condition.iter().all(|condition| self.is_pure(condition)))
         .then_some(())?;
 

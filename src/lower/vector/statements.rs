@@ -3,7 +3,7 @@
 use super::lanes::{Wide, element_of, is_lane_type, mask_type, named};
 use super::widener::Widener;
 use crate::nest::{Place, outlasts_statement};
-use crate::sema::{flow, range};
+use crate::sema::{flow, foreign, range};
 use crate::syntax::build as c;
 use crate::syntax::*;
 
@@ -32,7 +32,7 @@ impl Widener<'_> {
                 _ => self.assignment(expr)?,
             },
             StmtKind::Block(items) => {
-                items.iter().all(is_simple).then_some(())?;
+                (items.iter().all(is_simple) && !is_named_by_pragma(stmt)).then_some(())?;
                 items.iter().for_each(|item| self.statement(item));
             }
             StmtKind::Declaration(declaration) => {
@@ -216,6 +216,7 @@ fn as_increment<'e>(new: &'e Wide, old: &Expr) -> Option<(BinaryOp, &'e Expr)> {
 /// Whether it can be widened apart from the rest of its block.
 pub fn is_simple(item: &Stmt) -> bool {
     match &item.kind {
+        _ if item.pragmas.iter().any(foreign::starts_block) => false,
         StmtKind::Declaration(declaration) => {
             !declaration.declarators.is_empty()
                 && declaration.declarators.iter().all(is_plain_scalar)
@@ -223,6 +224,12 @@ pub fn is_simple(item: &Stmt) -> bool {
         }
         _ => !flow::has_labels(item) && !matches!(item.kind, StmtKind::Function(_)),
     }
+}
+
+/// Whether another tool's pragma names one of its locals, which then can't become a vector.
+pub fn is_named_by_pragma(stmt: &Stmt) -> bool {
+    let named = Node::from(stmt).named_by_pragmas();
+    !named.is_empty() && !named.is_disjoint(&flow::declared_in(stmt))
 }
 
 fn is_plain_scalar(declarator: &Declarator) -> bool {

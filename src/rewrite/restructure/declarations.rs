@@ -2,6 +2,7 @@
 
 use crate::sema::constant::is_constant;
 use crate::sema::effects::evaluated;
+use crate::sema::foreign;
 use crate::syntax::*;
 use std::mem::replace;
 
@@ -49,7 +50,7 @@ pub fn local_labels(items: &[Stmt]) -> usize {
 }
 
 /// Puts declarations at the top of `stmt`, which becomes a block if it is none.
-pub fn prepend(stmt: &mut Stmt, mut declarations: Vec<Stmt>) {
+pub fn prepend(stmt: &mut Stmt, declarations: Vec<Stmt>) {
     if declarations.is_empty() {
         return;
     }
@@ -59,13 +60,6 @@ pub fn prepend(stmt: &mut Stmt, mut declarations: Vec<Stmt>) {
     }
     let StmtKind::Block(items) = &mut stmt.kind else { return };
     let top = local_labels(items);
-    if let Some(first) = items.get_mut(top) {
-        declarations[0].pragmas.splice(..0, first.pragmas.extract_if(.., |pragma| starts_block(pragma)));
-    }
     items.splice(top..top, declarations);
-}
-
-/// Whether this pragma must precede all the declarations of its block.
-pub fn starts_block(pragma: &Pragma) -> bool {
-    ["STDC", "fp", "float_control"].iter().any(|word| crate::rewrite::says(pragma, word))
+    foreign::lead_with_block_pragmas(&mut items[top..]);
 }

@@ -56,11 +56,7 @@ fn flatten_declared(items: &mut Vec<Stmt>, focus: Focus, is_wanted: &dyn Fn(&Sym
     if !items.iter().any(has_site) {
         return;
     }
-    let mut in_pragmas = IndexSet::new();
-    Node::Stmt(&c::block(items.clone())).any_stmt(|inner| {
-        in_pragmas.extend(inner.pragmas.iter().filter(|pragma| !pragma.ours).flat_map(|pragma| pragma.symbols.clone()));
-        false
-    });
+    let in_pragmas: IndexSet<Symbol> = items.iter().flat_map(|item| Node::Stmt(item).named_by_pragmas()).collect();
     let mut plans: HashMap<Symbol, Flattening> = HashMap::new();
     let rewrite = |stmt: &mut Stmt, plans: &HashMap<Symbol, Flattening>| {
         Node::Stmt(stmt).symbols().iter().filter_map(|array| plans.get(array)).for_each(|plan| plan.rewrite(stmt));

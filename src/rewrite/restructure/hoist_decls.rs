@@ -8,11 +8,11 @@
 //! { int y; x++; y = x * 2; use(y); }
 //! ```
 
-use super::declarations::{as_declaration, defines_type, starts_block, tied_in_place, with_declarators};
+use super::declarations::{as_declaration, defines_type, tied_in_place, with_declarators};
 use super::split_decls::split;
 use super::{Focus, each_block, has_foreign_pragma, is_in};
 use crate::rewrite::tally::Tally;
-use crate::sema::flow;
+use crate::sema::{flow, foreign};
 use crate::syntax::build as c;
 use crate::syntax::*;
 use indexmap::IndexSet;
@@ -35,10 +35,8 @@ pub fn hoist_decls(stmt: &mut Stmt, focus: Focus) -> Tally {
                 rest.extend(stays.inspect(|stays| passed.add(stays)));
             }
         }
-        if let (Some(first), Some(old)) = (items.first_mut().filter(|_| top == 0), rest.first_mut()) {
-            first.pragmas.splice(..0, old.pragmas.extract_if(.., |pragma| starts_block(pragma)));
-        }
         items.extend(rest);
+        foreign::lead_with_block_pragmas(items);
     });
     tally
 }

@@ -17,7 +17,7 @@ use crate::rewrite::bindings::type_for;
 use crate::rewrite::has_compound_literal;
 use crate::rewrite::site::{Rewritten, Rule, Site};
 use crate::rewrite::walk::rewrite_expressions;
-use crate::sema::{Context, flow, library};
+use crate::sema::{Context, flow, foreign, library};
 use crate::syntax::build as c;
 use crate::syntax::*;
 use indexmap::{IndexMap, IndexSet};
@@ -143,7 +143,7 @@ fn check(function: &Function, hiders: &IndexSet<Symbol>, cx: &Context) -> Result
     };
     let is_own_frame = |stmt: &Stmt| {
         matches!(stmt.kind, StmtKind::Function(_) | StmtKind::ComputedGoto(_))
-            || stmt.pragmas.iter().any(flow::is_parallel)
+            || stmt.pragmas.iter().any(foreign::is_parallel)
     };
     if body.any_expr(is_frame_bound) || body.any_stmt(is_own_frame) {
         return Err(format!(
@@ -158,6 +158,9 @@ fn check(function: &Function, hiders: &IndexSet<Symbol>, cx: &Context) -> Result
     }
     if ["target", "__target__", "optimize", "__optimize__", "naked"].iter().any(|word| function.head.has_token(word)) {
         return Err(format!("an attribute of `{name}` has it compiled in its own way"));
+    }
+    if cx.unit.may_set_layout() && body.find(|node| copy::defines_record(node).then_some(())).is_some() {
+        return Err(format!("`{name}` defines a type, whose layout a `#pragma pack` may change in the caller"));
     }
     let whole = Stmt::from(StmtKind::Function(Box::new(function.clone())));
     let own = flow::declared_in(&whole);

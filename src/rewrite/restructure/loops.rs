@@ -2,7 +2,7 @@
 
 use crate::rewrite::tally::Tally;
 use crate::rewrite::{has_compound_literal, pragma_text};
-use crate::sema::{Context, flow};
+use crate::sema::{Context, flow, foreign};
 use crate::syntax::build as c;
 use crate::syntax::*;
 use std::mem::take;
@@ -25,7 +25,7 @@ struct Converter<'a> {
 impl Converter<'_> {
     /// `marked` is an outer loop's directive, and how many more loops it marks.
     fn statement(&mut self, stmt: &mut Stmt, previous: Option<&mut Stmt>, marked: Option<(&Pragma, usize)>) {
-        let own = flow::directive(stmt).map(|directive| (directive.pragma.clone(), directive.depth));
+        let own = foreign::directive(stmt).map(|directive| (directive.pragma.clone(), directive.depth));
         let marked =
             marked.into_iter().chain(own.as_ref().map(|(pragma, depth)| (pragma, *depth))).max_by_key(|mark| mark.1);
         match &mut stmt.kind {

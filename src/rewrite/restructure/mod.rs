@@ -27,7 +27,7 @@ use super::tally::Tally;
 use super::walk::rewrite_expressions;
 use crate::diagnostics::Skip;
 use crate::pragma::{ClauseKind, RestructureClause};
-use crate::sema::Context;
+use crate::sema::{Context, foreign};
 use crate::source::Span;
 use crate::syntax::{Stmt, StmtKind};
 
@@ -72,7 +72,8 @@ fn flow(stmt: &mut Stmt, cx: &Context) -> Result<(), Skip> {
 
 /// Calls `visit` on each statement that clauses may change, inner ones first.
 fn each_statement(stmt: &mut Stmt, visit: &mut dyn FnMut(&mut Stmt)) {
-    if !matches!(stmt.kind, StmtKind::Kept(_)) {
+    let is_atomic = stmt.pragmas.iter().any(|pragma| foreign::is_directive(pragma, "atomic"));
+    if !matches!(stmt.kind, StmtKind::Kept(_)) && !is_atomic {
         stmt.children_mut().into_iter().for_each(|child| each_statement(child, visit));
         visit(stmt);
     }

@@ -4,7 +4,7 @@ use super::{Use, Walk};
 use crate::rewrite::site::{EnclosingLoop, Known, Owner};
 use crate::rewrite::{pragma_text, says};
 use crate::sema::effects::Effects;
-use crate::sema::{flow, library};
+use crate::sema::{flow, foreign, library};
 use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -27,7 +27,7 @@ fn has_pragma(stmt: &Stmt, test: impl Fn(&Pragma) -> bool) -> bool {
 
 /// Whether a jump or another thread may change the state of affairs inside it.
 fn is_opaque(stmt: &Stmt) -> bool {
-    flow::has_labels(stmt) || has_pragma(stmt, flow::is_parallel)
+    flow::has_labels(stmt) || has_pragma(stmt, foreign::is_parallel)
 }
 
 fn always_jumps(stmt: &Stmt) -> bool {
@@ -41,7 +41,7 @@ fn wrap(stmt: &mut Stmt, mut prelude: Vec<Stmt>) {
         return;
     }
     let mut inner = replace(stmt, StmtKind::Empty.into());
-    let is_construct = inner.pragmas.iter().any(flow::is_parallel) && flow::directive(&inner).is_none();
+    let is_construct = inner.pragmas.iter().any(foreign::is_parallel) && foreign::directive(&inner).is_none();
     let (span, pragmas) = (inner.span, if is_construct { take(&mut inner.pragmas) } else { Vec::new() });
     prelude.push(inner);
     *stmt = Stmt { kind: StmtKind::Block(prelude), span, pragmas };
@@ -80,14 +80,15 @@ impl Walk<'_, '_> {
             items.extend(self.statement(&mut item, position));
             items.push(item);
         }
+        foreign::lead_with_block_pragmas(items);
     }
 
     /// Returns the declarations that must precede it.
     fn statement(&mut self, stmt: &mut Stmt, position: Position) -> Vec<Stmt> {
-        let is_parallel = stmt.pragmas.iter().any(flow::is_parallel);
+        let is_parallel = stmt.pragmas.iter().any(foreign::is_parallel);
         if is_parallel {
             self.site.known.values.clear();
-            if flow::directive(stmt).is_none() || stmt.pragmas.iter().any(flow::synchronizes) {
+            if foreign::directive(stmt).is_none() || stmt.pragmas.iter().any(foreign::synchronizes) {
                 self.site.known = Known::default();
             }
         }
@@ -98,7 +99,7 @@ impl Walk<'_, '_> {
         let declared = declaration.map(flow::declared_in).unwrap_or_default();
         let outer = replace(&mut self.site.owner, Owner { prelude: Vec::new(), declared });
         let is_attached = position == Position::Plain && !stmt.pragmas.is_empty();
-        match stmt.pragmas.iter().find(|pragma| flow::is_parallel(pragma) && says(pragma, "atomic")).cloned() {
+        match stmt.pragmas.iter().find(|pragma| foreign::is_directive(pragma, "atomic")).cloned() {
             Some(atomic) => self.forbidden(&atomic, stmt.span, |walk| walk.kind(&mut stmt.clone(), position)),
             None => self.kind(stmt, if is_attached { Position::Attached } else { position }),
         }
@@ -208,16 +209,16 @@ impl Walk<'_, '_> {
 
     fn looped(&mut self, stmt: &mut Stmt) {
         let cx = self.site.cx;
-        let own = flow::directive(stmt).map(|directive| (directive.pragma.clone(), directive.depth));
+        let own = foreign::directive(stmt).map(|directive| (directive.pragma.clone(), directive.depth));
         let inherited = self.marked.take();
         let marked = inherited.iter().chain(&own).max_by_key(|(_, depth)| *depth).cloned();
-        let is_fenced = has_pragma(stmt, |pragma| flow::synchronizes(pragma) || says(pragma, "default"))
-            || stmt.pragmas.iter().filter(|pragma| flow::is_parallel(pragma)).count() > 1;
+        let is_fenced = has_pragma(stmt, |pragma| foreign::synchronizes(pragma) || says(pragma, "default"))
+            || stmt.pragmas.iter().filter(|pragma| foreign::is_parallel(pragma)).count() > 1;
         let enclosing = EnclosingLoop {
             effects: Effects::of(&*stmt, cx),
             declared: flow::declared_in(&*stmt),
             takes_prelude: inherited.is_none() && !is_fenced && flow::jump_into(stmt, cx.function).is_none(),
-            is_parallel: has_pragma(stmt, flow::is_parallel),
+            is_parallel: has_pragma(stmt, foreign::is_parallel),
             prelude: Vec::new(),
             prepared: Vec::new(),
         };

@@ -30,7 +30,7 @@ struct Marker {
 
 impl Marker {
     fn stmt(self, stmt: &Stmt) {
-        crate::sema::flow::assigned_by_threads(stmt).iter().for_each(|shared| shared.address_taken.set(true));
+        crate::sema::foreign::assigned_by_threads(stmt).iter().for_each(|shared| shared.address_taken.set(true));
         match &stmt.kind {
             StmtKind::Verbatim(_) => self.children(stmt.into(), Use::Address),
             StmtKind::Function(function) => {

@@ -8,6 +8,7 @@
 //! { long i; for (i = 0; i < n; i++) ... }
 //! ```
 
+use crate::sema::foreign;
 use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::{build as c, *};
 
@@ -17,12 +18,14 @@ pub fn declare_iterators_first(stmt: &mut Stmt) {
             StmtKind::Block(items) if items.len() == 1 => {
                 let declarations = take_declarations(&mut items[0]);
                 items.splice(..0, declarations);
+                foreign::lead_with_block_pragmas(items);
             }
             _ => {
                 let mut items = take_declarations(stmt);
                 if !items.is_empty() {
+                    let pragmas = stmt.pragmas.extract_if(.., |pragma| foreign::starts_block(pragma)).collect();
                     items.push(std::mem::replace(stmt, StmtKind::Empty.into()));
-                    *stmt = c::block(items);
+                    *stmt = Stmt { pragmas, ..c::block(items) };
                 }
             }
         }
