@@ -103,15 +103,8 @@ impl Filter<'_> {
                 Stmt::from(StmtKind::Function(Box::new((**function).clone()))).at(function.span)
             }
         };
-        let regions: BTreeMap<u32, _> =
-            self.whole_items.regions.get(&index).into_iter().flatten().map(|region| (region.0.start, region)).collect();
-        item.edit(&mut |stmt| {
-            let region =
-                regions.range(..=stmt.span.start).next_back().filter(|(_, (code, _))| code.contains(stmt.span));
-            let Some((start, (_, new))) = region else { return true };
-            *stmt = if *start == stmt.span.start { c::sequence(new.clone()) } else { StmtKind::Nothing.into() };
-            false
-        });
+        let regions = self.whole_items.regions.get(&index).into_iter().flatten();
+        put_regions(&mut item, &regions.map(|region| (region.0.start, region)).collect());
         Ok(c::block(vec![item]))
     }
 
@@ -224,6 +217,28 @@ impl Filter<'_> {
         self.regions.push((span, new.iter().map(print::stmt).join("\n")));
         self.output.replace(span, &new);
     }
+}
+
+/// Puts each region's new statements in place of the old, with no braces that would hide a declaration or a value.
+fn put_regions(code: &mut Stmt, by_start: &BTreeMap<u32, &(Span, Vec<Stmt>)>) {
+    let replacement = |old: &Stmt| {
+        let (start, (region, new)) = by_start.range(..=old.span.start).next_back()?;
+        region.contains(old.span).then(|| if *start == old.span.start { new.clone() } else { Vec::new() })
+    };
+    code.edit(&mut |stmt| {
+        if let Some(new) = replacement(stmt) {
+            *stmt = c::sequence(new);
+            return false;
+        }
+        let StmtKind::Block(items) = &mut stmt.kind else { return true };
+        for mut item in std::mem::take(items) {
+            items.extend(replacement(&item).unwrap_or_else(|| {
+                put_regions(&mut item, by_start);
+                vec![item]
+            }));
+        }
+        false
+    });
 }
 
 /// Stands in for the function around a file-scope declaration.

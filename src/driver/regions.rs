@@ -178,11 +178,11 @@ impl Filter<'_> {
         } else {
             new
         };
-        let lead = (!lasting.is_empty()).then(|| Stmt { pragmas: lasting.clone(), ..StmtKind::Nothing.into() });
-        let written = lead.into_iter().chain(new.iter().cloned()).collect_vec();
-        self.regions.push((span, written.iter().map(print::stmt).join("\n")));
-        self.output.replace(span, &written);
-        self.note_region(code, if lasting.is_empty() { new } else { vec![Stmt { pragmas: lasting, ..c::block(new) }] });
+        let lead = (!lasting.is_empty()).then(|| Stmt { pragmas: lasting, ..StmtKind::Nothing.into() });
+        let new = lead.into_iter().chain(new).collect_vec();
+        self.regions.push((span, new.iter().map(print::stmt).join("\n")));
+        let fitted = self.output.replace(span, &new);
+        self.note_region(code, fitted);
     }
 
     /// Says why `--apply` left a nest alone, whatever it does to the others.

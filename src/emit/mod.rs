@@ -32,8 +32,9 @@ impl<'u> Output<'u> {
         Output { unit, edits, poisons, helpers: Helpers::new(unit.source()), namer, layouts }
     }
 
-    /// Replaces a region, from its first pragma line to its end. Edits inside it are dropped.
-    pub fn replace(&mut self, span: Span, stmts: &[Stmt]) {
+    /// Replaces a region, from its first pragma line to its end. Edits inside it are dropped. Gives the statements as
+    /// they were made to fit their place.
+    pub fn replace(&mut self, span: Span, stmts: &[Stmt]) -> Vec<Stmt> {
         let (unit, source) = (self.unit, &**self.unit.source());
         let index = unit.item_at(span.start).expect("a region lies in an item");
         let layout = &*self.layouts.entry(index).or_insert_with(|| Layout::new(unit, index));
@@ -69,6 +70,7 @@ impl<'u> Output<'u> {
             writer.unmarked_line(line);
         }
         self.edits.push((span, writer.finish()));
+        stmts
     }
 
     /// Foreign pragmas above the function stay where they are.

@@ -13,6 +13,7 @@ mod oracle;
 mod patterns;
 mod programs;
 mod rewrites;
+mod scatter;
 mod statements;
 mod toolchain;
 mod values;
@@ -59,6 +60,9 @@ struct Campaign {
     /// With `--csmith` or `--programs`, try each expression and restructuring clause on each program.
     #[arg(long)]
     rewrites: bool,
+    /// With `--csmith` or `--programs`, put pragmas on random statements.
+    #[arg(long, conflicts_with = "rewrites")]
+    scatter: bool,
     /// Print each nest that is refused with this code, or with `fallback`, each whose check fails on an ordinary call.
     #[arg(long, value_name = "CODE")]
     show: Option<String>,
@@ -202,6 +206,9 @@ impl Campaign {
             return Ok(());
         };
         tally.nests += 1;
+        if self.scatter {
+            return self.scatter_round(&program, &dice, seed, tally);
+        }
         // csmith's loops have other names than ours.
         let usable = |clauses| if self.csmith { clauses::nameless(clauses) } else { clauses };
         let sequences = (0..60).map(|_| usable(clauses::sequence(&dice, 2, &self.clauses)));
@@ -220,6 +227,20 @@ impl Campaign {
                         toolchain.command_line()
                     );
                 }
+            }
+        }
+        Ok(())
+    }
+
+    fn scatter_round(&self, program: &Program, dice: &Dice, seed: u64, tally: &mut Tally) -> io::Result<()> {
+        let placed = scatter::pragmas(program, dice, &self.clauses);
+        match scatter::check(program, &placed)? {
+            Ok(regions) => tally.note_transformed(&[], regions),
+            Err((fault, message)) => {
+                let few = scatter::reduce(program, placed)?;
+                let (text, _) = scatter::annotated(&program.text, &few);
+                self.report(tally, fault, &format!("program-{seed}.i"), &text, &message)?;
+                few.iter().for_each(|pragma| println!("#pragma hlo {}", pragma.clauses.join(" ")));
             }
         }
         Ok(())
@@ -283,12 +304,22 @@ fn the_corpus_behaves_as_it_did_without_clauses() {
     for path in files {
         let check = move || {
             let program = Program::load(Toolchain::Gcc, &path, &[])?;
-            let outcome = program
-                .unwrap_or_else(|| panic!("{path:?} fails as written"))
-                .check("reverse(i) unroll(j: 2)", None)?;
+            let program = program.unwrap_or_else(|| panic!("{path:?} fails as written"));
+            let outcome = program.check("reverse(i) unroll(j: 2)", None)?;
             assert!(matches!(outcome, Ok(1..)), "{path:?}: {outcome:?}");
             Ok(())
         };
         on_deep_stack(check).unwrap();
+    }
+}
+
+#[test]
+fn the_corpus_behaves_as_it_did_without_scattered_pragmas() {
+    let file = |name| format!("{}/tools/campaign/corpus/{name}.c", env!("CARGO_MANIFEST_DIR"));
+    for name in ["neighbours", "places", "file_scope"] {
+        let arguments = ["campaign", "--seconds", "0", "--scatter", "--programs", &file(name)];
+        let tally = Campaign::parse_from(arguments).finish().unwrap();
+        assert_eq!(tally.faults, BTreeMap::new());
+        assert!(tally.transformed > 0, "no pragma applied in {name}.c");
     }
 }

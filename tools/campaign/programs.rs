@@ -2,6 +2,7 @@
 
 use crate::batch::{Attempt, Fault};
 use crate::toolchain::{Toolchain, filter};
+use hlo_pp::diagnostics::{Diagnostic, Severity};
 use hlo_pp::driver::Options;
 use hlo_pp::source::Source;
 use hlo_pp::syntax::{TopLevel, Unit};
@@ -40,8 +41,14 @@ impl Program {
     /// How many regions the clauses changed, or what went wrong.
     pub fn check(&self, clauses: &str, function: Option<&str>) -> Attempt<usize> {
         let options = Options { apply: Some(clauses.into()), function: function.map(Into::into), ..Options::default() };
-        let filtered = match filter(&self.text, &options) {
-            Ok(filtered) if filtered.changed_regions.is_empty() || filtered.refusals().next().is_some() => {
+        self.compare(&self.text, &options, clauses)
+    }
+
+    /// The same for `text`, which is the program with or without pragmas.
+    pub fn compare(&self, text: &str, options: &Options, clauses: &str) -> Attempt<usize> {
+        let is_error = |refusal: &Diagnostic| refusal.severity == Severity::Error;
+        let filtered = match filter(text, options) {
+            Ok(filtered) if filtered.changed_regions.is_empty() || filtered.refusals().any(is_error) => {
                 return Ok(Ok(0));
             }
             Ok(filtered) => filtered,

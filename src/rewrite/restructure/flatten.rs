@@ -192,6 +192,13 @@ impl Flattening {
 
     fn rewritten(&self, expr: &Expr) -> Expr {
         expr.replace(&mut |part| {
+            // The view has the array's type, but not the alignment that its declaration asks for.
+            if let ExprKind::Query(text) = &part.kind
+                && text.asks_alignment()
+                && text.exprs().all(|operand| operand.as_symbol() == Some(&self.old))
+            {
+                return Some(part.substitute(&self.old, &c::name(&self.flat)));
+            }
             let (array, subscripts) = subscripted(part);
             if array.as_symbol() != Some(&self.old) || !subscripts.is_empty() && subscripts.len() != self.lengths.len()
             {
