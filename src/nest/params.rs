@@ -19,6 +19,8 @@ pub struct Params {
     vars: HashMap<Symbol, Var>,
     defined: IndexMap<Definition, Symbol>,
     sightings: Vec<Sighting>,
+    /// The first sighting of each in a trial run, whose counts and steps the model keeps.
+    tried: IndexMap<Symbol, Sighting>,
     /// Loads of row pointers, which are taken to give the same pointer throughout.
     pub row_loads: Vec<Access>,
     /// Each `p` of a `p->member` that is certain to be read, and where.
@@ -86,16 +88,15 @@ impl Raiser<'_> {
         load: Option<Access>,
     ) -> Symbol {
         let symbol = self.params.defined.entry(definition.clone()).or_insert_with(|| Symbol::local(hint, ty)).clone();
-        if !self.trial {
-            let domain = &self.here.domain & Cond::all(self.params.asserted.clone());
-            self.params.sightings.push(Sighting {
-                symbol: symbol.clone(),
-                definition,
-                domain,
-                certain: self.here.certain,
-                source,
-                load,
-            });
+        let (domain, certain) = match self.trial {
+            true => (Cond::TRUE, false),
+            false => (&self.here.domain & Cond::all(self.params.asserted.clone()), self.here.certain),
+        };
+        let sighting = Sighting { symbol: symbol.clone(), definition, domain, certain, source, load };
+        if self.trial {
+            self.params.tried.entry(symbol.clone()).or_insert(sighting);
+        } else {
+            self.params.sightings.push(sighting);
         }
         symbol
     }
@@ -124,6 +125,12 @@ impl Raiser<'_> {
 
     /// Keeps the parameters that the model uses, and gives up on those that can't be computed once and early.
     pub(super) fn settle_params(&mut self) {
+        // The real run knows more, so it may have spelt a trial's parameter in another way.
+        let seen: HashSet<Symbol> = self.params.sightings.iter().map(|sighting| sighting.symbol.clone()).collect();
+        let unconfirmed =
+            std::mem::take(&mut self.params.tried).into_values().filter(|own| !seen.contains(&own.symbol));
+        let (derived, hoisted): (Vec<_>, Vec<_>) = unconfirmed.partition(|sighting| sighting.source.is_none());
+        self.params.sightings.extend(derived);
         let mut sightings = self.sightings_in_order();
         let mut used = self.used_symbols();
         // A parameter's definition and its domain hold only those sighted before it.
@@ -133,6 +140,9 @@ impl Raiser<'_> {
             }
         }
         sightings.retain(|sighting| used.contains(&sighting.symbol));
+        for sighting in hoisted.iter().filter(|sighting| used.contains(&sighting.symbol)) {
+            self.give_up_hoisting(sighting.source.as_ref(), None);
+        }
         let is_unknown_call = |access: &Access| {
             access.writes && access.place.root == Root::World && !self.cx.promises.is_independent(access.name())
         };
