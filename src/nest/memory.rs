@@ -248,15 +248,16 @@ impl Raiser<'_> {
         let Some(reference) = reference else { return value };
         let confined = self.confined(source, &reference);
         let load = self.access(source, &confined, true, false);
-        if reference.place.is_invariant() {
-            let Some(param) = self.hoist(&reference.place.to_c(), source, Some(load)) else { return value };
+        // The guard too must name an element beyond its pointer's row by subscripts that stay in theirs.
+        if confined.place.is_exact() && confined.place.is_invariant() {
+            let Some(param) = self.hoist(&confined.place.to_c(), source, Some(load)) else { return value };
             let fixed = self.fixed_variable(&param);
             let meaning = match fixed.meaning {
                 Meaning::Pointer(pointer) => Meaning::Pointer(reference.moved(pointer.place)),
                 meaning => meaning,
             };
             Value { closed: fixed.closed, meaning, ..value }
-        } else if source.ty.is_pointer() && !self.is_unhoistable(source) {
+        } else if source.ty.is_pointer() && confined.place == reference.place && !self.is_unhoistable(source) {
             self.params.row_loads.extend((!self.trial).then_some(load));
             let row = reference.moved(Place::first_of(Root::Rows(Rc::new(reference.place.clone()))));
             Value { closed: Some(Closed::varying(reference.place.to_c())), meaning: Meaning::Pointer(row), ..value }
