@@ -49,7 +49,12 @@ impl Raiser<'_> {
         let is_flat_view = start.byte_offset().is_some_and(|offset| offset.is_zero());
         let is_data = |var: &Var| var.is_unknown() && !self.counters.contains(var);
         let stays = match needs {
-            _ if index.any_var(is_data) => !is_flat_view,
+            // Data can't be tested on entry. Offsets to other rows are common, and those to other members are not.
+            _ if index.any_var(is_data) && is_member => !is_flat_view,
+            needs if index.any_var(is_data) => {
+                let is_met = |need: &Need| self.proves(&(!&index.facts() | need.to_cond()));
+                !is_flat_view && needs.is_some_and(|needs| needs.iter().all(is_met))
+            }
             Some(needs) if is_flat_view => needs.iter().all(|need| self.proves(&need.to_cond())),
             needs => needs.is_some_and(|needs| self.commit(&needs, Use::Row)),
         };

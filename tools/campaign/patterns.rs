@@ -61,7 +61,9 @@ impl Builder<'_> {
             12 => {
                 let count = self.live("int", "count", "0");
                 let test = if dice.percent(50) { format!("if ({test}) ") } else { String::new() };
-                format!("{test}{} = {x};", self.access(2, None, &format!("{count}++")))
+                // The count would run past the end of a declared row, which is undefined.
+                let next = if self.rows(2).is_some() { format!("({count}++ & 1)") } else { format!("{count}++") };
+                format!("{test}{} = {x};", self.access(2, None, &next))
             }
             13 => format!("if ({test}) {} = {x};", self.live("TC", "last", "4")),
             14 => format!("{}++;", self.access(2, None, &format!("{} & 7", self.value_as(false, scope, 0)))),
