@@ -179,9 +179,7 @@ impl Filter<'_> {
             let code = self
                 .code_of(index, edits)
                 .map_err(|skip| format!("code that names `{name}` can't be read: {}", skip.message))?;
-            if Node::Stmt(&code)
-                .any_stmt(|stmt| stmt.pragmas.iter().any(|pragma| !pragma.ours && pragma.symbols.contains(array)))
-            {
+            if Node::Stmt(&code).named_by_pragmas().contains(array) {
                 return Err(format!("another pragma names `{name}`"));
             }
             items.extend(Node::Stmt(&code).symbols().contains(array).then_some((index, code)));

@@ -225,22 +225,15 @@ void callee_is_shadowed(int n, int m) {
     }
 }
 
-#define TRY(f) \
-    AT_SMALL_SIZES(f); \
-    f(13, 37); \
-    SHOW(A); \
-    SHOW(B); \
-    SHOW(K)
-
 int main(void) {
-    TRY(arguments_read_first);
-    TRY(conditional_calls);
-    TRY(calls_in_headers);
-    TRY(struct_parameters);
-    TRY(frames);
-    TRY(adjusted_parameters);
-    TRY(converted_results);
-    TRY(callee_names);
-    TRY(calls_in_calls);
-    TRY(callee_is_shadowed);
+    TRY_ON_ABK(arguments_read_first);
+    TRY_ON_ABK(conditional_calls);
+    TRY_ON_ABK(calls_in_headers);
+    TRY_ON_ABK(struct_parameters);
+    TRY_ON_ABK(frames);
+    TRY_ON_ABK(adjusted_parameters);
+    TRY_ON_ABK(converted_results);
+    TRY_ON_ABK(callee_names);
+    TRY_ON_ABK(calls_in_calls);
+    TRY_ON_ABK(callee_is_shadowed);
 }

@@ -304,30 +304,23 @@ void exit_in_the_middle(int n, int m) {
     }
 }
 
-#define TRY(f) \
-    AT_SMALL_SIZES(f); \
-    f(13, 37); \
-    SHOW(A); \
-    SHOW(B); \
-    SHOW(K)
-
 int main(void) {
-    TRY(type_defined_in_a_query);
-    TRY(type_defined_in_a_row);
-    TRY(names_hidden_from_helper);
-    TRY(type_hidden_by_variable);
-    TRY(type_hidden_before_nest);
-    TRY(unnamed_types);
-    TRY(initialized_by_itself);
-    TRY(size_is_captured);
-    TRY(bound_would_trap);
-    TRY(subscript_would_trap);
-    TRY(array_would_be_null);
-    TRY(unset_until_used);
-    TRY(read_later_in_a_size);
-    TRY(read_later_in_a_loop);
-    TRY(sometimes_overwritten);
-    TRY(wrappers_and_switches);
-    TRY(breaks_that_look_like_bounds);
-    TRY(exit_in_the_middle);
+    TRY_ON_ABK(type_defined_in_a_query);
+    TRY_ON_ABK(type_defined_in_a_row);
+    TRY_ON_ABK(names_hidden_from_helper);
+    TRY_ON_ABK(type_hidden_by_variable);
+    TRY_ON_ABK(type_hidden_before_nest);
+    TRY_ON_ABK(unnamed_types);
+    TRY_ON_ABK(initialized_by_itself);
+    TRY_ON_ABK(size_is_captured);
+    TRY_ON_ABK(bound_would_trap);
+    TRY_ON_ABK(subscript_would_trap);
+    TRY_ON_ABK(array_would_be_null);
+    TRY_ON_ABK(unset_until_used);
+    TRY_ON_ABK(read_later_in_a_size);
+    TRY_ON_ABK(read_later_in_a_loop);
+    TRY_ON_ABK(sometimes_overwritten);
+    TRY_ON_ABK(wrappers_and_switches);
+    TRY_ON_ABK(breaks_that_look_like_bounds);
+    TRY_ON_ABK(exit_in_the_middle);
 }

@@ -20,3 +20,6 @@ more:
 }
 
 #define SHOW(object) show_bytes(&(object), sizeof(object))
+
+/* For the programs whose whole state is `A`, `B` and `K`. */
+#define TRY_ON_ABK(nest) AT_SMALL_SIZES(nest), nest(13, 37), SHOW(A), SHOW(B), SHOW(K)

@@ -172,22 +172,15 @@ void unsigned_wrap(int n, int m) {
             A[i][j]++;
 }
 
-#define TRY(f) \
-    AT_SMALL_SIZES(f); \
-    f(13, 37); \
-    SHOW(A); \
-    SHOW(B); \
-    SHOW(K)
-
 int main(void) {
-    TRY(special_members);
-    TRY(small_enumerations);
-    TRY(own_builtins);
-    TRY(modes);
-    TRY(local_vectors);
-    TRY(wide_enumerations);
-    TRY(type_queries);
-    TRY(atomic_builtins);
-    TRY(declared_pure);
-    TRY(unsigned_wrap);
+    TRY_ON_ABK(special_members);
+    TRY_ON_ABK(small_enumerations);
+    TRY_ON_ABK(own_builtins);
+    TRY_ON_ABK(modes);
+    TRY_ON_ABK(local_vectors);
+    TRY_ON_ABK(wide_enumerations);
+    TRY_ON_ABK(type_queries);
+    TRY_ON_ABK(atomic_builtins);
+    TRY_ON_ABK(declared_pure);
+    TRY_ON_ABK(unsigned_wrap);
 }

@@ -289,31 +289,24 @@ void calls_between(int n, int m) {
         A[i][3]++;
 }
 
-#define TRY(f) \
-    AT_SMALL_SIZES(f); \
-    f(13, 37); \
-    SHOW(A); \
-    SHOW(B); \
-    SHOW(K)
-
 int main(void) {
-    TRY(under_labels);
-    TRY(as_arms);
-    TRY(body_of_do);
-    TRY(result_is_kept);
-    TRY(in_operands);
-    TRY(continue_in_operand);
-    TRY(wrapper_with_exits);
-    TRY(jump_past_declaration);
-    TRY(jump_over_statement);
-    TRY(jump_into_block);
-    TRY(case_in_block);
-    TRY(before_sized_array);
-    TRY(declaration_in_header);
-    TRY(initialized_in_turn);
-    TRY(cleanup_and_value);
-    TRY(iterators_outlive);
-    TRY(same_iterator_twice);
-    TRY(mixed_iterators);
-    TRY(calls_between);
+    TRY_ON_ABK(under_labels);
+    TRY_ON_ABK(as_arms);
+    TRY_ON_ABK(body_of_do);
+    TRY_ON_ABK(result_is_kept);
+    TRY_ON_ABK(in_operands);
+    TRY_ON_ABK(continue_in_operand);
+    TRY_ON_ABK(wrapper_with_exits);
+    TRY_ON_ABK(jump_past_declaration);
+    TRY_ON_ABK(jump_over_statement);
+    TRY_ON_ABK(jump_into_block);
+    TRY_ON_ABK(case_in_block);
+    TRY_ON_ABK(before_sized_array);
+    TRY_ON_ABK(declaration_in_header);
+    TRY_ON_ABK(initialized_in_turn);
+    TRY_ON_ABK(cleanup_and_value);
+    TRY_ON_ABK(iterators_outlive);
+    TRY_ON_ABK(same_iterator_twice);
+    TRY_ON_ABK(mixed_iterators);
+    TRY_ON_ABK(calls_between);
 }

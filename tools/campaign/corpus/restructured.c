@@ -303,27 +303,20 @@ void loop_forms(int n, int m) {
     }
 }
 
-#define TRY(f) \
-    AT_SMALL_SIZES(f); \
-    f(13, 37); \
-    SHOW(A); \
-    SHOW(B); \
-    SHOW(K)
-
 int main(void) {
-    TRY(elided_braces);
-    TRY(overridden_initializers);
-    TRY(wide_strings);
-    TRY(rows_as_objects);
-    TRY(subscripts_that_wrap);
-    TRY(sized_dimensions);
-    TRY(declaration_skipped_by_jump);
-    TRY(keeps_value_between_rounds);
-    TRY(initializer_reads_what_changes);
-    TRY(outer_name_used_first);
-    TRY(unused_with_effects);
-    TRY(shared_specifiers);
-    TRY(constant_members);
-    TRY(other_spellings);
-    TRY(loop_forms);
+    TRY_ON_ABK(elided_braces);
+    TRY_ON_ABK(overridden_initializers);
+    TRY_ON_ABK(wide_strings);
+    TRY_ON_ABK(rows_as_objects);
+    TRY_ON_ABK(subscripts_that_wrap);
+    TRY_ON_ABK(sized_dimensions);
+    TRY_ON_ABK(declaration_skipped_by_jump);
+    TRY_ON_ABK(keeps_value_between_rounds);
+    TRY_ON_ABK(initializer_reads_what_changes);
+    TRY_ON_ABK(outer_name_used_first);
+    TRY_ON_ABK(unused_with_effects);
+    TRY_ON_ABK(shared_specifiers);
+    TRY_ON_ABK(constant_members);
+    TRY_ON_ABK(other_spellings);
+    TRY_ON_ABK(loop_forms);
 }

@@ -272,29 +272,22 @@ void packing_left_on(int n, int m) {
     K += sizeof c;
 }
 
-#define TRY(f) \
-    AT_SMALL_SIZES(f); \
-    f(13, 37); \
-    SHOW(A); \
-    SHOW(B); \
-    SHOW(K)
-
 int main(void) {
-    TRY(marked_outer);
-    TRY(no_defaults);
-    TRY(shared_work);
-    TRY(atomic_updates);
-    TRY(in_order);
-    TRY(collapsed);
-    TRY(in_sections);
-    TRY(in_tasks);
-    TRY(marked_inner);
-    TRY(directive_reads_iterator);
-    TRY(private_copies);
-    TRY(private_block);
-    TRY(array_reduction);
-    TRY(prefix_sums);
-    TRY(wavefront);
-    TRY(packing_changes);
-    TRY(packing_left_on);
+    TRY_ON_ABK(marked_outer);
+    TRY_ON_ABK(no_defaults);
+    TRY_ON_ABK(shared_work);
+    TRY_ON_ABK(atomic_updates);
+    TRY_ON_ABK(in_order);
+    TRY_ON_ABK(collapsed);
+    TRY_ON_ABK(in_sections);
+    TRY_ON_ABK(in_tasks);
+    TRY_ON_ABK(marked_inner);
+    TRY_ON_ABK(directive_reads_iterator);
+    TRY_ON_ABK(private_copies);
+    TRY_ON_ABK(private_block);
+    TRY_ON_ABK(array_reduction);
+    TRY_ON_ABK(prefix_sums);
+    TRY_ON_ABK(wavefront);
+    TRY_ON_ABK(packing_changes);
+    TRY_ON_ABK(packing_left_on);
 }
