@@ -1,16 +1,13 @@
 //! The last check of a region: other tools' pragmas must mean in the new code what they meant in the old.
 
-use crate::diagnostics::{Code, Diagnostic, Skip};
+use crate::diagnostics::Skip;
 use crate::sema::{flow, foreign};
 use crate::source::Span;
 use crate::syntax::*;
 use std::collections::HashSet;
 
 pub fn require_same_meaning(old: &Stmt, new: &Stmt, function: &Function) -> Result<(), Skip> {
-    let refusal = |pragma: &Pragma, why: &str| {
-        let message = format!("`#pragma {}` {why}", String::from_utf8_lossy(&pragma.text).trim());
-        Err(Diagnostic::new(Code::MarkedLoop, message).label(pragma.span, "this directive"))
-    };
+    let refusal = |pragma, why| Err(foreign::refusal(pragma, why));
     if let Some(pragma) = foreign::directive_around(span_of(old.items()), "atomic", function) {
         return refusal(pragma, "needs the statements of its block as they are");
     }

@@ -78,10 +78,5 @@ pub fn require_unmarked_from_above(looped: &Stmt, function: &Function) -> Result
         .rev()
         .enumerate()
         .find_map(|(between, outer)| foreign::directive(outer).filter(|directive| directive.depth > between + 1));
-    marking.map_or(Ok(()), |directive| {
-        let text = String::from_utf8_lossy(&directive.pragma.text);
-        Err(Diagnostic::new(Code::MarkedLoop, format!("`#pragma {}` needs this loop as it is", text.trim()))
-            .label(directive.pragma.span, "this directive")
-            .help("name a loop inside the marked ones, or remove the directive"))
-    })
+    marking.map_or(Ok(()), |directive| Err(foreign::needs_loop(directive.pragma, "this loop")))
 }

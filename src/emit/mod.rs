@@ -1,5 +1,6 @@
 //! Splices new code into the input. Every byte outside a replaced region passes through, on its own line number.
 
+mod c89;
 mod helpers;
 mod markers;
 mod place;
@@ -41,7 +42,7 @@ impl<'u> Output<'u> {
         let place = layout.place(span);
         let mut stmts = stmts.to_vec();
         if !layout.declares_in_for {
-            stmts.iter_mut().for_each(print::declare_iterators_first);
+            stmts.iter_mut().for_each(c89::declare_iterators_first);
         }
         let stmts = place.fit(stmts);
 

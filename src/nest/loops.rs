@@ -8,8 +8,8 @@ use super::trips::{Count, not_counted};
 use super::value::{Closed, Meaning};
 use super::*;
 use crate::algebra::{Cond, Poly, Var};
-use crate::diagnostics::{Code, Diagnostic, Skip};
-use crate::sema::flow;
+use crate::diagnostics::Skip;
+use crate::sema::{flow, foreign};
 use crate::syntax::build as c;
 use crate::syntax::*;
 
@@ -30,13 +30,7 @@ impl Raiser<'_> {
 
     fn obstacle(&self, stmt: &Stmt, looped: &Loop) -> Option<Skip> {
         if let Some(pragma) = stmt.pragmas.iter().find(|pragma| !pragma.ours) {
-            let text = String::from_utf8_lossy(&pragma.text);
-            let skip =
-                Diagnostic::new(Code::MarkedLoop, format!("`#pragma {}` needs its loop to stay as it is", text.trim()));
-            return Some(
-                skip.label(pragma.span, "this directive")
-                    .help("name a loop inside the marked one, or remove the directive"),
-            );
+            return Some(foreign::needs_loop(pragma, "its loop"));
         }
         if let Some(exit) = flow::exit_of(&looped.body) {
             let keyword = match exit.kind {

@@ -95,10 +95,6 @@ fn has_compound_literal<'t>(node: impl Into<Node<'t>>) -> bool {
     node.into().any_expr(|part| matches!(part.kind, ExprKind::CompoundLiteral(..)))
 }
 
-fn pragma_text(pragma: &Pragma) -> String {
-    format!("#pragma {}", String::from_utf8_lossy(&pragma.text).trim())
-}
-
 /// Whether another tool's pragma has this word.
 fn says(pragma: &Pragma, word: &str) -> bool {
     let mut words = pragma.text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');

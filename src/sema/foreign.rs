@@ -2,8 +2,9 @@
 
 use super::flow::{assigned_in, declared_in};
 use super::library::is_listed;
+use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::source::Span;
-use crate::syntax::lexer::Lexer;
+use crate::syntax::lexer::{Lexer, is_layout_pragma};
 use crate::syntax::*;
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -20,6 +21,17 @@ pub struct Directive<'t> {
 pub fn directive(stmt: &Stmt) -> Option<Directive<'_>> {
     let marks = stmt.pragmas.iter().filter_map(|pragma| Some(Directive { pragma, depth: marked_depth(pragma)? }));
     marks.rev().max_by_key(|directive| directive.depth)
+}
+
+/// The skip for code that this pragma keeps as it is. `why` follows the pragma's text.
+pub fn refusal(pragma: &Pragma, why: &str) -> Skip {
+    Diagnostic::new(Code::MarkedLoop, format!("`{pragma}` {why}")).label(pragma.span, "this directive")
+}
+
+/// The skip for a loop that this directive marks.
+pub fn needs_loop(pragma: &Pragma, looped: &str) -> Skip {
+    refusal(pragma, &format!("needs {looped} as it is"))
+        .help("name a loop inside the marked one, or remove the directive")
 }
 
 /// Each word of a foreign pragma, with what stands in the parentheses after it.
@@ -133,7 +145,6 @@ pub fn lead_with_block_pragmas(items: &mut [Stmt]) {
     first.pragmas.splice(..0, leading);
 }
 
-/// Whether it changes the layout of the structs that are defined after it in the text.
 pub fn sets_layout(pragma: &Pragma) -> bool {
-    pragma_words(pragma).first().is_some_and(|(word, _)| is_listed("pack ms_struct options scalar_storage_order", word))
+    pragma_words(pragma).first().is_some_and(|(word, _)| is_layout_pragma(word.as_bytes()))
 }

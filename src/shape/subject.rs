@@ -137,10 +137,7 @@ impl Subject<'_> {
     }
 
     fn marked_by(&self, pragma: &Pragma) -> Skip {
-        let text = String::from_utf8_lossy(&pragma.text);
-        Diagnostic::new(Code::MarkedLoop, format!("`#pragma {}` needs {} as it is", text.trim(), self.description()))
-            .label(pragma.span, "this directive")
-            .help("name a loop inside the marked one, or remove the directive")
+        foreign::needs_loop(pragma, &self.description())
     }
 
     pub fn require_room_for(&self, copies: usize) -> Result<(), Skip> {

@@ -301,6 +301,11 @@ pub fn pragma_text(token: &[u8]) -> Option<Cow<'_, [u8]>> {
     Some(text.into())
 }
 
+/// Whether a pragma with this first word changes the layout of the structs that are defined after it.
+pub fn is_layout_pragma(word: &[u8]) -> bool {
+    matches!(word, b"pack" | b"ms_struct" | b"options" | b"scalar_storage_order")
+}
+
 /// What follows `hlo` in a pragma's text, if it is one of ours.
 pub fn our_clauses(text: &[u8]) -> Option<&[u8]> {
     let (word, clauses) = directive::split_word(text);

@@ -2,7 +2,7 @@
 //! syntax that the grammar lacks costs only the item that holds it.
 
 use super::Item;
-use super::lexer::{Kind, Lexer, Token, our_clauses, pragma_text};
+use super::lexer::{Kind, Lexer, Token, is_layout_pragma, our_clauses, pragma_text};
 use super::parse::builtin;
 use crate::source::directive::split_word;
 use crate::source::{Source, Span};
@@ -274,7 +274,7 @@ impl<'s> Skimmer<'s> {
         }
         match family {
             b"weak" | b"redefine_extname" => self.outline.aliased.extend(Lexer::new(rest).names().map(Box::from)),
-            b"pack" | b"ms_struct" | b"options" => self.outline.packs_structs = true,
+            _ if is_layout_pragma(family) => self.outline.packs_structs = true,
             b"hlo" | b"omp" | b"acc" => self.first_bound_pragma = self.first_bound_pragma.or(Some(pragma.span.start)),
             _ => {}
         }

@@ -2,6 +2,7 @@
 
 use super::{Name, Symbol, Type};
 use crate::source::Span;
+use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
@@ -225,6 +226,13 @@ pub struct Pragma {
     pub ours: bool,
     /// What the names in it mean at that place, for those that are declared.
     pub symbols: Vec<Symbol>,
+}
+
+impl fmt::Display for Pragma {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let tool = if self.ours { "hlo " } else { "" };
+        write!(out, "#pragma {tool}{}", String::from_utf8_lossy(&self.text).trim())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! What `to_for`, `to_while` and `to_do_while` share: finding the loops, and adding code to the end of a body.
 
+use crate::rewrite::has_compound_literal;
 use crate::rewrite::tally::Tally;
-use crate::rewrite::{has_compound_literal, pragma_text};
 use crate::sema::{Context, flow, foreign};
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -52,7 +52,7 @@ impl Converter<'_> {
         }
         let is_bound = |part: &Expr| Node::Expr(part).any_stmt(|_| true) || has_compound_literal(part);
         let obstacle = match (directive, looped.condition.iter().chain(&looped.step).find(|part| is_bound(part))) {
-            (Some(pragma), _) => Some(format!("`{}` needs this loop to keep its form", pragma_text(pragma))),
+            (Some(pragma), _) => Some(format!("`{pragma}` needs this loop to keep its form")),
             (_, Some(part)) => {
                 Some(format!("`{part}` holds statements or a compound literal, so it must stay in the header"))
             }

@@ -1,8 +1,8 @@
 //! The walk over statements: what stays known across them, and where temporaries are declared.
 
 use super::{Use, Walk};
+use crate::rewrite::says;
 use crate::rewrite::site::{EnclosingLoop, Known, Owner};
-use crate::rewrite::{pragma_text, says};
 use crate::sema::effects::Effects;
 use crate::sema::{flow, foreign, library};
 use crate::source::Span;
@@ -282,7 +282,7 @@ impl Walk<'_, '_> {
         (site.owner.prelude, site.loops, site.tally, site.tested_widths) = saved;
         site.known.values.clear();
         if has_sites {
-            site.tally.leave(span, format!("`{}` needs this to keep its form", pragma_text(directive)));
+            site.tally.leave(span, format!("`{directive}` needs this to keep its form"));
         }
     }
 }

@@ -1,11 +1,9 @@
 //! Prints the tree as C. Parentheses, braces, indentation and the spelling of symbols are all decided here.
 
-mod c89;
 mod expression;
 mod hygiene;
 mod statement;
 
-pub use c89::declare_iterators_first;
 pub use hygiene::{Namer, Spellings, Surroundings};
 pub use statement::{ends_in_if, is_statement, needs_braces_as_arm};
 

@@ -9,7 +9,6 @@
 //! ```
 
 use crate::sema::foreign;
-use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::{build as c, *};
 
 pub fn declare_iterators_first(stmt: &mut Stmt) {
@@ -36,7 +35,7 @@ pub fn declare_iterators_first(stmt: &mut Stmt) {
 /// The declarations of this loop and of the loops that an OpenMP directive needs perfectly nested in it.
 fn take_declarations(mut stmt: &mut Stmt) -> Vec<Stmt> {
     let mut declarations = Vec::new();
-    for _ in 0..stmt.pragmas.iter().filter_map(associated_loops).max().unwrap_or(1) {
+    for _ in 0..foreign::directive(stmt).map_or(1, |directive| directive.depth) {
         let StmtKind::Loop(looped) = &mut stmt.kind else { break };
         declarations.extend(take_declaration(looped));
         stmt = &mut looped.body;
@@ -45,16 +44,6 @@ fn take_declarations(mut stmt: &mut Stmt) -> Vec<Stmt> {
         }
     }
     declarations
-}
-
-/// The `n` of `collapse(n)` or `ordered(n)`.
-fn associated_loops(pragma: &Pragma) -> Option<usize> {
-    let tokens: Vec<_> = Lexer::new(&pragma.text).map(|token| (token.kind, &pragma.text[token.span.range()])).collect();
-    let count = |clause: &[(Kind, &[u8])]| match clause {
-        [(_, b"collapse" | b"ordered"), _, (Kind::Number, count)] => str::from_utf8(count).ok()?.parse().ok(),
-        _ => None,
-    };
-    tokens.windows(3).filter_map(count).max()
 }
 
 /// A lone iterator is still set in the loop's header, as OpenMP needs.
