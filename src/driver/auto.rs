@@ -1,6 +1,7 @@
 //! `auto`: applies the best plan for each nest just as if the user had written it there.
 
 use super::loops::{names_of, visit_live};
+use super::promises::Changes;
 use super::request::{Request, no_loop};
 use super::stages::Work;
 use super::verdict::{Blame, Blamed};
@@ -23,6 +24,7 @@ pub struct Applied {
     pub plan: Plan,
     pub code: Stmt,
     pub remarks: Vec<Skip>,
+    changes: Changes,
 }
 
 impl Applied {
@@ -96,6 +98,7 @@ impl Work<'_> {
         let choice = format!("`auto` chose `#pragma hlo {}`", done.clauses());
         self.remarks.push(Diagnostic::new(Code::Choice, choice).label(header(first), "for this loop"));
         self.remarks.extend(done.remarks);
+        self.changes = done.changes;
         done.code
     }
 
@@ -130,8 +133,7 @@ impl Work<'_> {
 
     pub fn plans(&self, nests: &[Stmt], wanted: usize) -> Result<Vec<Plan>, Skip> {
         nests.iter().try_for_each(|nest| super::stages::require_single_entry(nest, self.function))?;
-        let promises = self.requests.promises_over(span_of(nests));
-        let cx = self.options.context(self.unit, self.function, promises);
+        let cx = self.context_for(span_of(nests));
         let is_live = self.liveness_after(nests);
         let bare = nests.iter().map(|nest| Stmt { pragmas: Vec::new(), ..nest.clone() }).collect_vec();
         let subject = Subject { items: &bare, is_live: &is_live, cx: &cx, machine: &self.options.machine };
@@ -147,9 +149,9 @@ impl Work<'_> {
             let line = plan.clauses.iter().cloned().map(Clause::generated).collect();
             let run = super::plan::requests([line], nests, false).0.list;
             let mut trial =
-                Work { applied: self.applied.clone(), remarks: Vec::new(), stale: self.stale.clone(), ..*self };
+                Work { applied: self.applied.clone(), remarks: Vec::new(), changes: self.changes.clone(), ..*self };
             let Blame { at, skip, .. } = match trial.apply_line(nests, &run) {
-                Ok(code) => return Ok(Applied { plan, code, remarks: trial.remarks }),
+                Ok(code) => return Ok(Applied { plan, code, remarks: trial.remarks, changes: trial.changes }),
                 Err(failure) => failure,
             };
             let (position, _) = plan

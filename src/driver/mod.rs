@@ -9,6 +9,7 @@ mod loops;
 mod modelled;
 mod only;
 mod plan;
+mod promises;
 mod regions;
 mod repair;
 mod request;

@@ -172,7 +172,7 @@ impl<'w> Work<'w> {
         }
         applied.into_iter().for_each(|at| self.note_applied(&run[at]));
         if let Some(code) = code {
-            self.stale.extend(flow::assigned_in(&nest));
+            self.changes.note_generated(&nest);
             let nest = after_statics(statics, code, span);
             *stmt = if others.is_empty() { nest } else { Stmt { pragmas: others, ..c::block(vec![nest]).at(span) } };
         }

@@ -3,9 +3,8 @@
 use super::request::{Requests, no_loop};
 use super::{Filter, keep_used, stages};
 use crate::diagnostics::{Code, Diagnostic, Severity, Skip};
-use crate::pragma::{Clause, ClauseKind, Edit, Promise};
-use crate::sema::effects::Effects;
-use crate::sema::{Promises, foreign};
+use crate::pragma::{Clause, ClauseKind, Edit};
+use crate::sema::foreign;
 use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::*;
@@ -49,7 +48,6 @@ impl Filter<'_> {
         if needs_whole || declares || (is_loop && !all.list.is_empty()) {
             self.region(function, items, all);
         } else {
-            self.drop_stale_assumptions(function, first, &mut all);
             match &first.kind {
                 StmtKind::Block(inner) => self.search(function, inner, &all),
                 _ => Node::from(first).for_each_child(&mut |child| {
@@ -64,17 +62,6 @@ impl Filter<'_> {
             }
         }
         self.report_unsettled(&own);
-    }
-
-    /// An `assume` holds on entry to its statement, and further in only if nothing there can change what it reads.
-    fn drop_stale_assumptions(&self, function: &Function, stmt: &Stmt, requests: &mut Requests) {
-        let cx = self.options.context(self.unit, function, Promises::default());
-        requests.promises.retain(|(scope, promise)| match promise {
-            Promise::Assume(holds) if *scope == stmt.span => {
-                !Effects::of(stmt, &cx).may_change(&Effects::of(holds, &cx))
-            }
-            _ => true,
-        });
     }
 
     /// The requests of the pragmas on the first of `items`, and how many of the items they cover.

@@ -2,7 +2,6 @@
 
 use crate::diagnostics::{Code, Diagnostic, Severity, Skip};
 use crate::pragma::{Clause, ClauseKind, Edit, Named, On, Promise, Shape};
-use crate::sema::Promises;
 use crate::source::Span;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -119,12 +118,6 @@ impl Request {
 }
 
 impl Requests {
-    /// The promises that cover all of this code.
-    pub fn promises_over(&self, code: Span) -> Promises {
-        let covers = |(scope, promise): &&(Span, Promise)| scope.contains(code) || matches!(promise, Promise::Pure(_));
-        Promises(self.promises.iter().filter(covers).map(|(_, promise)| promise.clone()).collect())
-    }
-
     pub fn extend(&mut self, more: &Requests) {
         self.list.extend(more.list.iter().cloned());
         self.promises.extend(more.promises.iter().cloned());

@@ -1,16 +1,16 @@
 //! Applies a region's stages in turn to a copy of its code.
 
 use super::plan::{self, Stage};
+use super::promises::Changes;
 use super::request::{Request, Requests, shape_target};
 use super::{Options, directives, gather, loops, only};
 use crate::diagnostics::{Code, Diagnostic, Skip};
-use crate::pragma::{ClauseKind, Edit, Promise};
+use crate::pragma::{ClauseKind, Edit};
 use crate::sema::{Context, flow};
 use crate::source::Span;
 use crate::syntax::build as c;
 use crate::syntax::*;
 use crate::{rewrite, shape};
-use indexmap::IndexSet;
 use itertools::Itertools;
 use std::ops::RangeInclusive;
 
@@ -28,8 +28,7 @@ pub struct Work<'w> {
     pub requests: &'w Requests,
     /// An expression or restructuring clause has changed the code.
     pub is_rewritten: bool,
-    /// What the nests assigned that have been generated anew. Inside those, each may now keep its first value.
-    pub stale: IndexSet<Symbol>,
+    pub changes: Changes,
     pub applied: Vec<Request>,
     pub remarks: Vec<Skip>,
 }
@@ -76,7 +75,7 @@ impl<'w> Work<'w> {
             function,
             requests,
             is_rewritten: false,
-            stale: IndexSet::new(),
+            changes: Changes::default(),
             applied: Vec::new(),
             remarks: Vec::new(),
         }
@@ -90,13 +89,11 @@ impl<'w> Work<'w> {
             .try_for_each(|request| gather::declare_first(code, request.scope, cx).map_err(|skip| request.blame(skip)))
     }
 
-    /// Runs `apply` under the promises that cover `code`, and keeps its remarks if it succeeds.
+    /// Runs `apply` under the promises that hold for `code`, and keeps its remarks if it succeeds.
     pub fn in_context<T, E>(&mut self, code: Span, apply: impl FnOnce(&Context) -> Result<T, E>) -> Result<T, E> {
-        let mut promises = self.requests.promises_over(code);
-        let is_stale = |holds: &Expr| self.stale.iter().any(|variable| Node::from(holds).mentions(variable));
-        promises.0.retain(|promise| !matches!(promise, Promise::Assume(holds) if is_stale(holds)));
-        let cx = self.options.context(self.unit, self.function, promises);
+        let cx = self.context_for(code);
         let result = apply(&cx)?;
+        self.changes.note(code);
         self.remarks.extend(cx.remarks.into_inner());
         Ok(result)
     }

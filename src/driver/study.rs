@@ -47,7 +47,7 @@ impl Work<'_> {
     pub fn record_unmodelled(&self, looped: &Stmt) {
         let is_new = |studies: &&Studies| studies.borrow().last().is_none_or(|last| !last.span.contains(looped.span));
         let Some(studies) = self.options.studies.as_ref().filter(is_new) else { return };
-        let cx = &self.options.context(self.unit, self.function, self.requests.promises_over(looped.span));
+        let cx = &self.context_for(looped.span);
         let items = std::slice::from_ref(looped);
         Attempt { items, run: &[], requests: self.requests, options: self.options, is_live: &|_| false, cx }
             .record(Ok(&Verdict::default()), studies);

@@ -239,20 +239,10 @@ fn increment(expr: &Expr) -> Option<(&Symbol, Option<i128>)> {
 }
 
 impl Facts {
-    /// What `assume` promises on entry to `stmt`. An outer statement's promise lasts only if nothing there can break it.
-    pub fn promised(stmt: &Stmt, cx: &Context) -> Facts {
+    /// What `assume` promises on entry to the code that a clause acts on.
+    pub fn promised(cx: &Context) -> Facts {
         let mut facts = Facts::default();
-        let body = &cx.function.body;
-        for holds in cx.promises.assumptions() {
-            let is_owner = |owner: &&Stmt| owner.pragmas.iter().any(|pragma| pragma.span.contains(holds.span));
-            let owner = Node::Stmt(body)
-                .find(|node| if let Node::Stmt(owner) = node { Some(owner).filter(is_owner) } else { None });
-            let owner = owner.unwrap_or(body);
-            facts.assume(holds, true, cx);
-            if owner.span != stmt.span {
-                facts.forget(&Effects::of(owner, cx));
-            }
-        }
+        cx.promises.assumptions().for_each(|holds| facts.assume(holds, true, cx));
         facts
     }
 

@@ -1,6 +1,6 @@
 //! Loops that step an iterator towards invariant bounds, and the one test that says several iterations are left.
 
-use super::header::{self, parts};
+use super::header;
 use super::invariance::{Invariance, Variation};
 use super::subject::Subject;
 use crate::diagnostics::{Code, Diagnostic, Skip};
@@ -148,7 +148,7 @@ impl Counted {
         let stops = flow::exit_of(&looped.body).is_some() || invariance.effects.observable.is_some();
         let mut is_exact = !lead && looped.form != LoopForm::DoWhile && induction.constant_step().is_some();
         let mut bounds = Vec::new();
-        for part in parts(&test, BinaryOp::And) {
+        for part in test.chain(BinaryOp::And) {
             let (bound, is_inequality) = Bound::of(part, &induction, &invariance).ok_or_else(|| {
                 refuse(format!("`{part}` doesn't bound `{variable}` in the direction that it moves"), part.span)
             })?;

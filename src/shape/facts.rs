@@ -1,6 +1,5 @@
 //! Which tests are decided, and which expressions are constants, in some stretch of code.
 
-use super::header::parts;
 use crate::sema::constant::int_value;
 use crate::sema::effects::Effects;
 use crate::sema::range::{self, Interval};
@@ -22,7 +21,7 @@ impl Facts {
     /// The promises, as far as nothing in the function can have changed what they speak of.
     pub fn promised(cx: &Context) -> Facts {
         let mut facts = Facts::default();
-        for promise in cx.promises.assumptions().flat_map(|promise| parts(promise, BinaryOp::And)) {
+        for promise in cx.promises.assumptions() {
             let (effects, assigned) = (Effects::of(promise, cx), flow::assigned_in(&cx.function.body));
             let is_fixed = |variable: &Symbol| !variable.escapes() && !assigned.contains(variable);
             if effects.is_pure() && !effects.reads_memory && effects.reads.iter().all(is_fixed) {
@@ -53,7 +52,7 @@ impl Facts {
         match &condition.kind {
             ExprKind::Unary(UnaryOp::Not, operand) => return self.assume(operand, !holds, cx),
             ExprKind::Binary(op, ..) if *op == joint => {
-                return parts(condition, joint).into_iter().for_each(|part| self.assume(part, holds, cx));
+                return condition.chain(joint).into_iter().for_each(|part| self.assume(part, holds, cx));
             }
             _ => self.ranges.assume(condition, holds, cx),
         }

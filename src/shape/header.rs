@@ -8,16 +8,8 @@ use crate::syntax::copy::copy_expr;
 use crate::syntax::*;
 use indexmap::IndexMap;
 
-/// The operands of a chain of `,`, `&&` or `||`.
-pub fn parts(expr: &Expr, op: BinaryOp) -> Vec<&Expr> {
-    match &expr.kind {
-        ExprKind::Binary(own, left, right) if *own == op => [parts(left, op), parts(right, op)].concat(),
-        _ => vec![expr],
-    }
-}
-
 pub fn steps(looped: &Loop) -> Vec<&Expr> {
-    looped.step.iter().flat_map(|step| parts(step, BinaryOp::Comma)).collect()
+    looped.step.iter().flat_map(|step| step.chain(BinaryOp::Comma)).collect()
 }
 
 /// The values that a loop's first clause gives its variables, in terms of those before it.
@@ -39,7 +31,7 @@ impl Start {
         match looped.init.as_ref().map(|init| &init.kind) {
             None | Some(StmtKind::Empty) => {}
             Some(StmtKind::Expr(expr)) => {
-                for part in parts(expr, BinaryOp::Comma) {
+                for part in expr.chain(BinaryOp::Comma) {
                     let (variable, value) = flow::as_update(part)?;
                     set(variable, &value)?;
                 }

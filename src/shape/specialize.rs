@@ -32,7 +32,7 @@ pub fn specialize(subject: &Subject, condition: &Expr) -> Result<Stmt, Skip> {
             .help("work it out into a variable before the loop"));
     }
     let mut facts = Facts::default();
-    let lasting = header::parts(&condition, BinaryOp::And).into_iter().filter(|part| invariance.holds(part));
+    let lasting = condition.chain(BinaryOp::And).into_iter().filter(|part| invariance.holds(part));
     lasting.for_each(|part| facts.assume(part, true, cx));
     let mut special = Stmt { pragmas: Vec::new(), ..subject.original() };
     Simplifier { facts: &facts, cx }.stmt(&mut special);

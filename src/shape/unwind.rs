@@ -2,7 +2,7 @@
 //! from a constant so as to substitute them and to decide the tests.
 
 use super::facts::Facts;
-use super::header::{self, Start, parts};
+use super::header::{self, Start};
 use super::operands::Usage;
 use super::simplify::Simplifier;
 use super::subject::{Subject, ending_at};
@@ -57,7 +57,7 @@ impl<'a> Unwinding<'a> {
             .partition(|item| runs_through && item.pragmas.is_empty() && matches!(item.kind, StmtKind::Expr(_)));
         for item in simple {
             let StmtKind::Expr(expr) = &item.kind else { continue };
-            body_updates.extend(parts(expr, BinaryOp::Comma).into_iter().inspect(|part| note(part)).cloned());
+            body_updates.extend(expr.chain(BinaryOp::Comma).into_iter().inspect(|part| note(part)).cloned());
         }
         others.add(&Effects::of_all(compound, cx));
         let mut followed = IndexSet::new();
@@ -200,12 +200,13 @@ fn starting_values(subject: &Subject) -> Vec<(Symbol, Expr)> {
     start.into_iter().flat_map(|start| start.0).collect()
 }
 
-/// Only for a loop that no clause has touched, since a clause may have put other code between the two.
+/// Only for a loop that was written with no first clause and isn't reshaped, or other code may stand between the two.
 fn statement_before(subject: &Subject, cx: &Context) -> Option<Stmt> {
     Node::Stmt(&cx.function.body).find(|node| {
         let Node::Stmt(block) = node else { return None };
         let is_subject = |stmt: &Stmt| stmt.span == subject.span && stmt.pragmas.iter().all(|pragma| pragma.ours);
         let pair = block.items().windows(2).find(|pair| is_subject(&pair[1]))?;
-        (subject.is_as_written && pair[0].pragmas.is_empty()).then(|| pair[0].clone())
+        let is_adjacent = subject.is_as_written && pair[1].as_loop()?.init.is_none();
+        (is_adjacent && pair[0].pragmas.is_empty()).then(|| pair[0].clone())
     })
 }

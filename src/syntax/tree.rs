@@ -272,6 +272,14 @@ impl Expr {
     pub fn as_symbol(&self) -> Option<&Symbol> {
         if let ExprKind::Name(symbol) = &self.kind { Some(symbol) } else { None }
     }
+
+    /// The operands of a chain of `,`, `&&` or `||`.
+    pub fn chain(&self, op: BinaryOp) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Binary(own, left, right) if *own == op => [left.chain(op), right.chain(op)].concat(),
+            _ => vec![self],
+        }
+    }
 }
 
 impl Stmt {

@@ -29,6 +29,10 @@ pub fn sequence(dice: &Dice, depth: usize, only: &[String]) -> Vec<String> {
         );
         clauses.extend(dice.percent(30).then(|| clause(dice, depth, &mut names)));
     }
+    // These part a loop from its header, so that the function as written misleads the later clauses.
+    if only.is_empty() && dice.percent(5) {
+        clauses.insert(0, dice.pick(&["to_while", "to_do_while"]).into());
+    }
     clauses
 }
 

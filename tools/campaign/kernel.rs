@@ -80,6 +80,19 @@ impl Kernel {
         }
     }
 
+    /// Conditions such as `i == 77`, which hold on entry to the nest and soon stop holding.
+    pub fn first_values(&self) -> Vec<String> {
+        let mentions = |name: &str| {
+            let words = self.before.iter().flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            words.filter(|word| *word == name).count()
+        };
+        let condition = |line: &String| {
+            let (name, value) = line.strip_prefix("int ")?.strip_suffix(';')?.split_once(" = ")?;
+            (value.parse::<i32>().is_ok() && mentions(name) == 1).then(|| format!("{name} == {value}"))
+        };
+        self.before.iter().filter_map(condition).collect()
+    }
+
     pub fn alone(&self) -> String {
         unmarked(&self.function("kernel", true))
     }

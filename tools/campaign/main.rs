@@ -148,6 +148,10 @@ impl Campaign {
             let promise = dice.pick(&["flag >= 0 && flag < 3", "n < 46 && m <= 45 && p > -3", "lda > 2"]);
             kernel.clauses.insert(0, format!("assume({promise})"));
         }
+        let first_values = kernel.first_values();
+        if !first_values.is_empty() && dice.percent(20) {
+            kernel.clauses.insert(0, format!("assume({})", first_values.join(" && ")));
+        }
         if dice.percent(8) {
             kernel.clauses.insert(0, "assume_noalias".into());
             (kernel.may_overlap, kernel.takes_short_rows) = (false, false);

@@ -34,8 +34,7 @@ fn shorten(stmt: &mut Stmt, tally: &mut Tally) -> Vec<Stmt> {
     match &mut stmt.kind {
         StmtKind::Kept(_) => {}
         StmtKind::Expr(expr) => {
-            let mut parts = Vec::new();
-            add_parts(expr, &mut parts);
+            let mut parts: Vec<Expr> = expr.chain(BinaryOp::Comma).into_iter().cloned().collect();
             *expr = parts.remove(0);
             tally.rewritten += parts.len();
             return parts.into_iter().map(|part| c::stmt(part.clone()).at(part.span.or(stmt.span))).collect();
@@ -63,13 +62,4 @@ fn under_pragma(stmt: &mut Stmt, tally: &mut Tally) -> Vec<Stmt> {
         substatement(stmt, tally);
     }
     Vec::new()
-}
-
-fn add_parts(expr: &Expr, parts: &mut Vec<Expr>) {
-    match &expr.kind {
-        ExprKind::Binary(BinaryOp::Comma, first, second) => {
-            [first, second].into_iter().for_each(|part| add_parts(part, parts))
-        }
-        _ => parts.push(expr.clone()),
-    }
 }

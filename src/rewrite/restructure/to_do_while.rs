@@ -10,12 +10,19 @@
 
 use super::loops::{followed_by, step_statement};
 use crate::sema::constant::int_value;
+use crate::sema::effects::Effects;
 use crate::sema::{Context, flow};
 use crate::syntax::build as c;
 use crate::syntax::*;
 
-pub fn to_do_while(looped: Loop, _previous: Option<&mut Stmt>, _cx: &Context) -> Option<Stmt> {
-    let Loop { form, init, condition, step, body, naming } = looped;
+pub fn to_do_while(looped: Loop, _previous: Option<&mut Stmt>, cx: &Context) -> Option<Stmt> {
+    // Such a test now runs ahead of the loop, which no longer starts in the state that it was written for.
+    let changes_state = looped.condition.as_ref().is_some_and(|test| !Effects::of(test, cx).is_pure());
+    let naming = match &looped.naming {
+        Naming::Iterator if changes_state => Naming::Given(flow::loop_names(&looped)),
+        naming => naming.clone(),
+    };
+    let Loop { form, init, condition, step, body, .. } = looped;
     if form == LoopForm::DoWhile {
         return None;
     }

@@ -17,7 +17,7 @@ use crate::syntax::{Pragma, Stmt};
 pub fn rewrite_expressions(stmt: &mut Stmt, rule: &mut dyn Rule, cx: &Context) -> Tally {
     let site = Site {
         cx,
-        known: Known { facts: Facts::promised(stmt, cx), values: Vec::new() },
+        known: Known { facts: Facts::promised(cx), values: Vec::new() },
         value_is_used: true,
         in_subscript: false,
         loops: Vec::new(),
