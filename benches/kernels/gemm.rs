@@ -80,7 +80,7 @@ fn table(
     }
     header.push("filter".to_owned());
     for (row, build) in rows.iter_mut().zip(&builds) {
-        row.push(build.filter_time.map(|time| readable(time.as_secs_f64())).unwrap_or_default());
+        row.push(build.filter_time.map_or_default(|time| readable(time.as_secs_f64())));
     }
     rows.insert(0, header);
     print_table(&format!("{} in {element}: GFLOP/s (share of one-thread OpenBLAS)", kernel.name), &rows);

@@ -39,8 +39,8 @@ pub fn run(command: &mut Command) -> Result<Finished, Fatal> {
     Ok(Finished {
         wall: start.elapsed(),
         status: output.status,
-        stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-        stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        stdout: String::from_utf8_lossy_owned(output.stdout),
+        stderr: String::from_utf8_lossy_owned(output.stderr),
     })
 }
 

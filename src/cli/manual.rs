@@ -32,7 +32,7 @@ fn page() -> io::Result<Vec<u8>> {
     rest.control("SH", ["COMMANDS"]);
     for command in Cli::command().get_subcommands() {
         let usage = command.clone().bin_name(format!("hlo-pp {}", command.get_name())).render_usage().to_string();
-        let about = command.get_about().map(ToString::to_string).unwrap_or_default();
+        let about = command.get_about().map_or_default(ToString::to_string);
         rest.control("TP", []).text([bold(usage.trim_start_matches("Usage: "))]).text([roman(about)]).control("RS", []);
         for argument in command.get_arguments() {
             let value =
@@ -42,7 +42,7 @@ fn page() -> io::Result<Vec<u8>> {
                 Some(long) => format!("--{long}"),
                 None => value,
             };
-            let help = argument.get_help().map(ToString::to_string).unwrap_or_default();
+            let help = argument.get_help().map_or_default(ToString::to_string);
             rest.control("TP", []).text([bold(name)]).text([roman(help)]);
         }
         rest.control("RE", []);

@@ -71,7 +71,7 @@ fn dispatch(cli: &Cli, session: &mut Session) -> Result<(), Skip> {
 fn conclude(cli: &Cli, command: impl FnOnce(&mut Session) -> Result<(), Skip>) -> ExitCode {
     let mut session = Session::new(&cli.shared);
     let result = panic::catch_unwind(AssertUnwindSafe(|| command(&mut session))).unwrap_or_else(|_| {
-        let cause = LAST_PANIC.lock().map(|cause| cause.clone()).unwrap_or_default();
+        let cause = LAST_PANIC.lock().map_or_default(|cause| cause.clone());
         Err(Diagnostic::new(Code::InternalError, cause).help("this is a bug: please report it, with the input"))
     });
     if let Err(failure) = result {

@@ -56,7 +56,7 @@ fn paragraph(region: &Region, origins: &mut Origins) -> String {
     };
     let end = match &region.obstacle {
         Some(obstacle) => {
-            let line = obstacle_line(obstacle, origins).map(|line| format!(" (line {line})")).unwrap_or_default();
+            let line = obstacle_line(obstacle, origins).map_or_default(|line| format!(" (line {line})"));
             let lead = if region.is_analysable { "the loop around it is left out" } else { "because" };
             format!("    {lead}: {}{line}\n", obstacle.message)
         }

@@ -181,7 +181,7 @@ impl Origins {
             let mut definitions = HashMap::new();
             for file in names.iter().filter_map(|name| self.original(name)) {
                 let text = &file.text;
-                for [hash, keyword, name] in itertools::Itertools::array_windows(text.tokens().iter()) {
+                for [hash, keyword, name] in text.tokens().array_windows() {
                     if text.bytes[hash.start] != b'#' || text.bytes[keyword.clone()] != *b"define" {
                         continue;
                     }

@@ -39,7 +39,7 @@ impl Report {
     pub fn add_placed(&mut self, diagnostic: Diagnostic, origins: &mut Origins) {
         let spans = || diagnostic.labels.iter().filter(|(span, _)| !span.is_none());
         let labels = spans().map(|(span, text)| (origins.place(*span), text.clone())).collect();
-        let context = spans().next().map(|(span, _)| origins.other_places(*span)).unwrap_or_default();
+        let context = spans().next().map_or_default(|(span, _)| origins.other_places(*span));
         let fix = diagnostic.fix.as_ref().filter(|fix| !fix.span.is_none()).and_then(|fix| {
             let place = origins.editable_place(fix.span)?;
             // The quotes of `schedule("...")` would end a `_Pragma` string.

@@ -36,7 +36,7 @@ pub fn human(placed: &Placed, colour: bool) -> String {
         .with_notes(notes.chain(helps).collect());
     let mut buffer = if colour { Buffer::ansi() } else { Buffer::no_color() };
     term::emit_to_write_style(&mut buffer, &Config::default(), &files, &drawn).expect("places lie within their files");
-    String::from_utf8_lossy(buffer.as_slice()).into()
+    String::from_utf8_lossy_owned(buffer.into_inner())
 }
 
 pub fn short(placed: &Placed) -> String {

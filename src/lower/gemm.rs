@@ -74,7 +74,7 @@ impl<'g> Generator<'g> {
         let not_a_box = "BLAS multiplies whole matrices, and these loops leave out some iterations of their box";
         let axes: Vec<_> = leaf.loops[frame.depth()..].iter().map(axis).collect::<Option<_>>().ok_or(not_a_box)?;
         let inside = Cond::all(axes.iter().map(|(var, low, high, guard)| Poly::from(var).within(low, high) & guard));
-        frame.context.and(&inside).implies(&leaf.active).then_some(()).ok_or(not_a_box)?;
+        frame.context.and(&inside).implies(&leaf.active).ok_or(not_a_box)?;
 
         let origin = axes.iter().map(|(var, low, ..)| (var.clone(), low.clone())).collect_vec();
         let not_matrices =
@@ -87,7 +87,7 @@ impl<'g> Generator<'g> {
         }
         let (summed, _) = origin.iter().find(|(var, _)| !total.has(var)).expect("a matrix has two of the three");
         let is_product = left.has(&total.row) && left.has(summed) && right.has(summed) && right.has(&total.column);
-        is_product.then_some(()).ok_or(not_matrices)?;
+        is_product.ok_or(not_matrices)?;
 
         let count = |wanted: &Var| {
             axes.iter().filter(|(var, ..)| var == wanted).map(|(_, low, high, _)| high - low + 1).sum::<Poly>()

@@ -73,8 +73,7 @@ impl Raiser<'_> {
                 let (text, sized) = self.type_text(&name.text);
                 let (value, name) = (self.evaluate(operand), TypeName { ty: name.ty.clone(), text });
                 let is_portable = !sized && self.is_portable(&name.text);
-                let converted =
-                    self.convert(value.clone(), operand, &name.ty, Some(name.clone()).filter(|_| is_portable));
+                let converted = self.convert(value.clone(), operand, &name.ty, is_portable.then(|| name.clone()));
                 Value {
                     expr: source.with_kind(ExprKind::Cast(name, value.expr)),
                     effects: value.effects || sized,

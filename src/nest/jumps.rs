@@ -88,7 +88,7 @@ fn as_chain(value: &Expr, body: &Stmt, cx: &Context) -> Option<Stmt> {
     for mut item in body.items() {
         let mut labels = Vec::new();
         while let StmtKind::Labelled(label, inner) = &item.kind {
-            labels.push(Some(label).filter(|_| item.pragmas.is_empty())?);
+            labels.push(item.pragmas.is_empty().then_some(label)?);
             item = inner;
         }
         arms.extend((!labels.is_empty()).then(|| (labels, Vec::new())));

@@ -123,14 +123,14 @@ fn extreme(condition: &Expr, then: &Expr, otherwise: &Expr, target: &Expr, cx: &
         return None;
     };
     let arms = (bare(then), bare(otherwise));
-    let other = if arms.0 == target { arms.1 } else { Some(arms.0).filter(|_| arms.1 == target)? };
+    let other = if arms.0 == target { arms.1 } else { (arms.1 == target).then_some(arms.0)? };
     let is_exact = holds(&target.ty, &other.ty)
         && holds(&left.ty.common(&right.ty), &target.ty)
         && Effects::of(other, cx).is_pure();
     let op = if (bare(left), bare(right)) == arms {
         *op
     } else {
-        Some(op.mirrored()).filter(|_| (bare(right), bare(left)) == arms)?
+        ((bare(right), bare(left)) == arms).then(|| op.mirrored())?
     };
     is_exact.then_some(if matches!(op, BinaryOp::Lt | BinaryOp::Le) { Reduction::Min } else { Reduction::Max })
 }

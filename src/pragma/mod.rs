@@ -11,7 +11,8 @@ pub mod table;
 mod tests;
 
 lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all)]
+    // The grammar's own error type is uninhabited, so the generated code that wraps one is unreachable.
+    #[allow(clippy::all, unreachable_code)]
     grammar,
     "/pragma.rs"
 );

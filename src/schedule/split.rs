@@ -67,7 +67,7 @@ impl Editor<'_> {
                 self.schedule.levels_mut(&part).for_each(|level| level.names.push(name.as_str().into()));
             }
         }
-        if is_split { Ok(()) } else { Err(nothing_to_do(format!("`{condition}` is the same for every iteration"))) }
+        is_split.ok_or_else(|| nothing_to_do(format!("`{condition}` is the same for every iteration")))
     }
 
     pub fn peel(&mut self, on: &On, count: i32) -> Edited {
@@ -120,7 +120,7 @@ impl Editor<'_> {
                 }
             }
         }
-        if is_narrowed { Ok(()) } else { Err(nothing_to_do("no affine test of the iterator guards the whole body")) }
+        is_narrowed.ok_or_else(|| nothing_to_do("no affine test of the iterator guards the whole body"))
     }
 
     pub fn extend(&mut self, on: &On, low: &Expr, high: &Expr) -> Edited {

@@ -182,10 +182,9 @@ impl Point {
         let Some((leader, distance)) =
             new.iter().find(|(level, distance)| !distance.is_zero() || level.marks.multiply.is_some())
         else {
-            return Some(format!(
-                "{before}; the two statements would be in separate loops, with the later one's first"
-            ))
-            .filter(|_| !old.is_empty());
+            return (!old.is_empty()).then(|| {
+                format!("{before}; the two statements would be in separate loops, with the later one's first")
+            });
         };
         let after = match leader.marks.block {
             _ if leader.marks.parallel.is_some() => {

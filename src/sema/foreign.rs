@@ -109,7 +109,7 @@ pub fn assigned_by_threads(construct: &Stmt) -> IndexSet<Symbol> {
     }
     let (mut shared, own) = (assigned_in(construct), declared_in(construct));
     Node::Stmt(construct).any_stmt(|inner| {
-        let stepped = inner.as_loop().and_then(|looped| looped.step.as_ref()).map(assigned_in).unwrap_or_default();
+        let stepped = inner.as_loop().and_then(|looped| looped.step.as_ref()).map_or_default(assigned_in);
         let clauses = inner.pragmas.iter().flat_map(pragma_words);
         let lists = clauses.filter(|(word, _)| is_listed("private firstprivate lastprivate reduction linear", word));
         let private = lists.map(|(_, list)| list).join(" ");

@@ -199,7 +199,7 @@ impl Evaluator<'_> {
                 child.clone()
             })
         });
-        let mapped = Some(mapped.at(self.site.span)).filter(|_| complete)?;
+        let mapped = complete.then(|| mapped.at(self.site.span))?;
         let ExprKind::Call(_, arguments) = &mapped.kind else { return Some(mapped) };
         match library::callee(&mapped, self.cx) {
             Callee::Defined(_) => self.call(&mapped, arguments),

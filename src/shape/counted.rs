@@ -214,7 +214,7 @@ impl Bound {
                 // A value that wraps must land on the safe side of the bound.
                 let wraps_across =
                     induction.may_wrap && !own.is_unsigned() && ty.is_unsigned() && own.bits() < ty.bits();
-                Some(Some(ty).filter(|_| !wraps_across)?)
+                Some((!wraps_across).then_some(ty)?)
             }
             None if tested.ty.element()?.kind == limit.ty.element()?.kind && induction.constant_step().is_some() => {
                 None

@@ -117,7 +117,7 @@ fn folded(expr: &Expr, usage: Usage) -> Option<Expr> {
     }
     let same_type = |operand: &Expr| {
         let is_nameable = expr.ty.is_arithmetic() || expr.ty.is_pointer() || expr.ty.kind == TypeKind::Void;
-        Some(operand.clone()).filter(|_| is_nameable && operand.ty.kind == expr.ty.kind)
+        (is_nameable && operand.ty.kind == expr.ty.kind).then(|| operand.clone())
     };
     match &expr.kind {
         ExprKind::Conditional(test, Some(then), otherwise) => {

@@ -163,7 +163,7 @@ impl<'a> Unwinding<'a> {
             let own = flow::as_update(step).map(|(variable, _)| variable);
             mentioned.extend(Node::Expr(step).symbols().into_iter().filter(|symbol| Some(symbol) != own));
         }
-        let own = looped.init.as_ref().map(flow::declared_in).unwrap_or_default();
+        let own = looped.init.as_ref().map_or_default(flow::declared_in);
         let reaches_end =
             flow::exit_of(&looped.body).is_none() && self.rounds.iter().all(|round| round.passes.is_some());
         let is_silent = |variable: &&Symbol| {
@@ -176,7 +176,7 @@ impl<'a> Unwinding<'a> {
     /// What follows the last planned iteration, last statement first.
     fn ending(&self, goes_on: bool, silent: &IndexSet<Symbol>) -> Vec<Stmt> {
         let looped = &self.subject.looped;
-        let own = looped.init.as_ref().map(flow::declared_in).unwrap_or_default();
+        let own = looped.init.as_ref().map_or_default(flow::declared_in);
         let stepped: IndexSet<Symbol> = looped.step.iter().flat_map(flow::assigned_in).collect();
         let behind =
             silent.iter().filter(|variable| stepped.contains(*variable) && (goes_on || !own.contains(*variable)));
@@ -205,8 +205,8 @@ fn statement_before(subject: &Subject, cx: &Context) -> Option<Stmt> {
     Node::Stmt(&cx.function.body).find(|node| {
         let Node::Stmt(block) = node else { return None };
         let is_subject = |stmt: &Stmt| stmt.span == subject.span && stmt.pragmas.iter().all(|pragma| pragma.ours);
-        let pair = block.items().windows(2).find(|pair| is_subject(&pair[1]))?;
-        let is_adjacent = subject.is_as_written && pair[1].as_loop()?.init.is_none();
-        (is_adjacent && pair[0].pragmas.is_empty()).then(|| pair[0].clone())
+        let [before, written] = block.items().array_windows().find(|[_, next]| is_subject(next))?;
+        let is_adjacent = subject.is_as_written && written.as_loop()?.init.is_none();
+        (is_adjacent && before.pragmas.is_empty()).then(|| before.clone())
     })
 }

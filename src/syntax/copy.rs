@@ -183,7 +183,7 @@ pub fn tags<'t>(node: impl Into<Node<'t>>) -> Vec<(Rc<[u8]>, bool)> {
         // `struct tag;` hides an outer type as a definition does.
         let stands_alone = matches!(node, Node::Stmt(Stmt { kind: StmtKind::Declaration(own), .. }) if own.declarators.is_empty() && own.specifiers.0.len() == 2);
         for Verbatim(pieces) in node.texts() {
-            for (at, pair) in pieces.windows(2).enumerate() {
+            for (at, pair) in pieces.array_windows().enumerate() {
                 if let [Piece::Token(keyword), Piece::Token(tag)] = pair
                     && matches!(&**keyword, b"struct" | b"union" | b"enum")
                     && !matches!(&**tag, b"{" | b"__attribute__")

@@ -153,7 +153,7 @@ impl<'a> Bench<'a> {
             _ if self.supervisor.interruption().is_some() => Err(Failure::Io(io::ErrorKind::Interrupted.into())),
             Some(status) if status.success() => Ok((contents(stdout)?, elapsed)),
             Some(status) => {
-                let errors = String::from_utf8_lossy(&contents(stderr)?).into_owned();
+                let errors = String::from_utf8_lossy_owned(contents(stderr)?);
                 let cause = errors.lines().find(|line| line.contains("error")).or(errors.lines().next());
                 Err(Failure::Rejected(format!(
                     "{what} failed ({status}){}",

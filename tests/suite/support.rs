@@ -60,7 +60,7 @@ pub fn run(command: &mut Command, stdin: &[u8]) -> Run {
         file.rewind().and_then(|()| file.read_to_end(&mut bytes)).unwrap();
         bytes
     });
-    Run { command: format!("{command:?}"), status, stdout, stderr: String::from_utf8_lossy(&stderr).into() }
+    Run { command: format!("{command:?}"), status, stdout, stderr: String::from_utf8_lossy_owned(stderr) }
 }
 
 /// The compiler that the cases are built with.
@@ -112,7 +112,7 @@ impl Scratch {
 
     #[track_caller]
     pub fn read(&self, name: impl AsRef<Path>) -> String {
-        String::from_utf8_lossy(&std::fs::read(self.path(name)).unwrap()).into()
+        String::from_utf8_lossy_owned(std::fs::read(self.path(name)).unwrap())
     }
 
     pub fn sh(&self, script: &str) -> Run {

@@ -310,7 +310,7 @@ fn the_corpus_behaves_as_it_did_without_clauses() {
             let program = Program::load(Toolchain::Gcc, &path, &[])?;
             let program = program.unwrap_or_else(|| panic!("{path:?} fails as written"));
             let outcome = program.check("reverse(i) unroll(j: 2)", None)?;
-            assert!(matches!(outcome, Ok(1..)), "{path:?}: {outcome:?}");
+            std::assert_matches!(outcome, Ok(1..), "{path:?}");
             Ok(())
         };
         on_deep_stack(check).unwrap();

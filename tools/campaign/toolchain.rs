@@ -55,7 +55,7 @@ impl Toolchain {
     pub fn preprocess(self, source: &Path, flags: &[String]) -> io::Result<String> {
         let output = self.compiler().arg("-E").args(flags).arg(source).output().map_err(|cause| self.missing(cause))?;
         match output.status.success() {
-            true => Ok(String::from_utf8_lossy(&output.stdout).into()),
+            true => Ok(String::from_utf8_lossy_owned(output.stdout)),
             false => Err(io::Error::other(String::from_utf8_lossy(&output.stderr))),
         }
     }
@@ -68,7 +68,7 @@ impl Toolchain {
     pub fn build(self, text: &[u8], folder: &Path) -> io::Result<Result<(), String>> {
         std::fs::write(folder.join("program.i"), text)?;
         let output = self.compiler().args(["program.i", "-o", "program", "-lm"]).current_dir(folder).output()?;
-        Ok(if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into()) })
+        Ok(output.status.success().ok_or_else(|| String::from_utf8_lossy_owned(output.stderr)))
     }
 
     pub fn run(self, folder: &Path, seconds: u32, arguments: &[String]) -> io::Result<Output> {

@@ -97,5 +97,5 @@ fn quoted(word: &OsString) -> Vec<u8> {
         .as_bytes()
         .iter()
         .flat_map(|&byte| matches!(byte, b'"' | b'\\').then_some(b'\\').into_iter().chain([byte]));
-    [b'"'].into_iter().chain(escaped).chain(*b"\"\n").collect()
+    std::iter::once(b'"').chain(escaped).chain(*b"\"\n").collect()
 }

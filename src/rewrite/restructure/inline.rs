@@ -209,7 +209,7 @@ fn check_recursion(function: &Function, cx: &Context) -> Result<(), String> {
         let definitions = level.iter().filter_map(|callee| cx.unit.definition(callee));
         level = definitions.flat_map(|callee| callees(&callee)).filter(|callee| !reached.contains(callee)).collect();
     }
-    if level.is_empty() { Ok(()) } else { Err(format!("the calls that `{name}` makes nest more than {DEEPEST} deep")) }
+    level.is_empty().ok_or_else(|| format!("the calls that `{name}` makes nest more than {DEEPEST} deep"))
 }
 
 /// `({ parameters; result; body; done: result; })`

@@ -96,7 +96,7 @@ impl Walk<'_, '_> {
             StmtKind::Loop(looped) => looped.init.as_ref(),
             kind => matches!(kind, StmtKind::Declaration(_)).then_some(&*stmt),
         };
-        let declared = declaration.map(flow::declared_in).unwrap_or_default();
+        let declared = declaration.map_or_default(flow::declared_in);
         let outer = replace(&mut self.site.owner, Owner { prelude: Vec::new(), declared });
         let is_attached = position == Position::Plain && !stmt.pragmas.is_empty();
         match stmt.pragmas.iter().find(|pragma| foreign::is_directive(pragma, "atomic")).cloned() {

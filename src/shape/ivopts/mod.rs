@@ -118,8 +118,7 @@ fn optimise(subject: &Subject) -> Result<(Vec<Stmt>, Loop, Option<Stmt>), Skip> 
     if let Some(((ender, variable), count)) = ender.and_then(|ender| Some((ender, variable_of(ender)?))).zip(count) {
         let (test, last) = rewriter.exit_test(ender, variable, count);
         looped.condition = Some(test);
-        after =
-            Some(last).filter(|_| !subject.looped.init.iter().any(|init| flow::declared_in(init).contains(iterator)));
+        after = (!subject.looped.init.iter().any(|init| flow::declared_in(init).contains(iterator))).then_some(last);
     }
     let update = steps.into_iter().chain(ender.is_none().then(|| induction.update.clone())).reduce(c::comma);
     let mut stepped: Stmt = StmtKind::Loop(Box::new(looped)).into();

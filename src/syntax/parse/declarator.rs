@@ -105,7 +105,7 @@ impl<'f> Parser<'f> {
 
     pub(super) fn parameter(&self, specifiers: &Specifiers, shape: Shape) -> Parameter {
         let (ty, said) = self.derive(specifiers, &shape);
-        let (name, span) = shape.name.map(|at| (self.spelling(at), self.tokens.span(at..at + 1))).unwrap_or_default();
+        let (name, span) = shape.name.map_or_default(|at| (self.spelling(at), self.tokens.span(at..at + 1)));
         let kind = SymbolKind::Variable(Storage::Parameter);
         let symbol = Symbol::new(name, adjusted(ty, &shape), kind, span, said.attributes);
         if let Some(at) = shape.name {

@@ -57,7 +57,7 @@ pub fn lines(stmts: &[Stmt], spellings: &Spellings) -> Vec<Line> {
 }
 
 fn text(lines: &[Line]) -> String {
-    lines.iter().map(|line| String::from_utf8_lossy(&line.indented(b"")).into_owned()).join("\n")
+    lines.iter().map(|line| String::from_utf8_lossy_owned(line.indented(b""))).join("\n")
 }
 
 impl Line {
