@@ -24,7 +24,7 @@ impl Changes {
     }
 
     pub fn note_generated(&mut self, old_nest: &Stmt) {
-        self.stale.extend(flow::assigned_in(old_nest));
+        self.stale.extend(flow::modified_in(old_nest));
     }
 
     /// Whether nothing runs between the entry to `scope` and the entry to `code`.

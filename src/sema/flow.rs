@@ -217,16 +217,35 @@ pub fn used_out_of_scope(items: &[Stmt], mut declared: IndexSet<Symbol>) -> Opti
 
 /// The variables that it assigns or steps as a whole, in source order.
 pub fn assigned_in<'t>(node: impl Into<Node<'t>>) -> IndexSet<Symbol> {
-    let mut assigned = IndexSet::new();
-    node.into().walk(&mut |node| {
+    stored_variables(node.into(), Expr::as_symbol)
+}
+
+/// Those too of which only a member or an element is assigned.
+pub fn modified_in<'t>(node: impl Into<Node<'t>>) -> IndexSet<Symbol> {
+    stored_variables(node.into(), containing_variable)
+}
+
+fn stored_variables(node: Node, variable_of: fn(&Expr) -> Option<&Symbol>) -> IndexSet<Symbol> {
+    let mut stored = IndexSet::new();
+    node.walk(&mut |node| {
         if let Node::Expr(expr) = node
             && let ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. } = &expr.kind
         {
-            assigned.extend(target.as_symbol().cloned());
+            stored.extend(variable_of(target).cloned());
         }
         true
     });
-    assigned
+    stored
+}
+
+fn containing_variable(place: &Expr) -> Option<&Symbol> {
+    match &place.kind {
+        ExprKind::Member { base, arrow: false, .. } | ExprKind::Unary(UnaryOp::Real | UnaryOp::Imag, base) => {
+            containing_variable(base)
+        }
+        ExprKind::Index(base, _) if !base.ty.is_pointer() => containing_variable(base),
+        _ => place.as_symbol(),
+    }
 }
 
 /// The variable that an assignment, `++` or `--` changes, and its new value before conversion to its type.

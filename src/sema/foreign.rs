@@ -1,6 +1,6 @@
 //! What other tools' pragmas mean for the code under and after them.
 
-use super::flow::{assigned_in, declared_in};
+use super::flow::{assigned_in, declared_in, modified_in};
 use super::library::is_listed;
 use crate::diagnostics::{Code, Diagnostic, Skip};
 use crate::source::Span;
@@ -107,7 +107,7 @@ pub fn assigned_by_threads(construct: &Stmt) -> IndexSet<Symbol> {
     if !construct.pragmas.iter().any(|pragma| is_directive(pragma, "parallel task taskloop teams target kernels")) {
         return IndexSet::new();
     }
-    let (mut shared, own) = (assigned_in(construct), declared_in(construct));
+    let (mut shared, own) = (modified_in(construct), declared_in(construct));
     Node::Stmt(construct).any_stmt(|inner| {
         let stepped = inner.as_loop().and_then(|looped| looped.step.as_ref()).map_or_default(assigned_in);
         let clauses = inner.pragmas.iter().flat_map(pragma_words);

@@ -22,7 +22,7 @@ impl Facts {
     pub fn promised(cx: &Context) -> Facts {
         let mut facts = Facts::default();
         for promise in cx.promises.assumptions() {
-            let (effects, assigned) = (Effects::of(promise, cx), flow::assigned_in(&cx.function.body));
+            let (effects, assigned) = (Effects::of(promise, cx), flow::modified_in(&cx.function.body));
             let is_fixed = |variable: &Symbol| !variable.escapes() && !assigned.contains(variable);
             if effects.is_pure() && !effects.reads_memory && effects.reads.iter().all(is_fixed) {
                 facts.assume(promise, true, cx);

@@ -42,6 +42,8 @@ impl Start {
                 }
                 for Declarator { symbol, initializer, .. } in &declaration.declarators {
                     match initializer {
+                        // It is initialized once, and not each time that the loop starts.
+                        _ if !symbol.is_automatic() => return None,
                         _ if symbol.ty.is_array() || symbol.ty.is_variably_modified() => return None,
                         Some(Initializer::Expr(value)) => set(symbol, value)?,
                         Some(Initializer::List(_)) => return None,

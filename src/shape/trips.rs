@@ -8,7 +8,7 @@ use crate::sema::constant::int_value;
 use crate::sema::effects::Effects;
 use crate::sema::range::{self, Interval, as_extreme};
 use crate::sema::{Context, flow, helper};
-use crate::source::Target;
+use crate::source::{Span, Target};
 use crate::syntax::build as c;
 use crate::syntax::*;
 
@@ -16,9 +16,10 @@ use crate::syntax::*;
 pub fn settled(subject: &Subject) -> Facts {
     let (cx, looped) = (subject.cx, &subject.looped);
     let mut facts = Facts::promised(cx);
-    if subject.is_as_written {
-        learn_from_enclosing(subject, &mut facts);
-    }
+    let at = |place: Span, code: Node, facts: &Facts| match subject.is_as_written {
+        true => with_enclosing(place, code, facts.clone(), cx),
+        false => facts.clone(),
+    };
     let header = looped.init.iter().map(Node::Stmt).chain(looped.condition.iter().chain(&looped.step).map(Node::Expr));
     let assigned = flow::assigned_in(&cx.function.body);
     for variable in
@@ -29,33 +30,31 @@ pub fn settled(subject: &Subject) -> Facts {
         if let Some((Initializer::Expr(value), ty)) =
             is_fixed.then(|| definition(&variable, cx)?.initializer).flatten().zip(variable.ty.as_int())
         {
-            facts
-                .range(&c::convert(ty, see_through(&value, cx)))
-                .into_iter()
-                .for_each(|range| facts.confine(&variable, range, cx));
+            // What the value reads may have changed by the time of the loop.
+            let range = at(variable.span, Node::Expr(&value), &facts).range(&c::convert(ty, see_through(&value, cx)));
+            range.into_iter().for_each(|range| facts.confine(&variable, range, cx));
         }
     }
-    facts
+    at(subject.span, Node::Stmt(&subject.original()), &facts)
 }
 
-/// What the loops and branches around the subject show, such as `i < 4` for an inner `j < i`.
-fn learn_from_enclosing(subject: &Subject, facts: &mut Facts) {
-    let cx = subject.cx;
+/// Adds what the loops and branches around `place` show of the variables in `code`, such as `i < 4` for an inner `j < i`.
+fn with_enclosing(place: Span, code: Node, mut facts: Facts, cx: &Context) -> Facts {
     let mut known = range::Facts::default();
     Node::Stmt(&cx.function.body).walk(&mut |node| {
         let Node::Stmt(outer) = node else { return false };
-        let is_around = outer.span.contains(subject.span) && outer.span != subject.span;
+        let is_around = outer.span.contains(place) && outer.span != place;
         match &outer.kind {
             _ if !is_around => {}
             _ if flow::has_labels(outer) && !matches!(outer.kind, StmtKind::Block(_)) => {
                 known = range::Facts::default()
             }
-            StmtKind::If(test, then, otherwise) => {
-                let holds = then.span.contains(subject.span);
+            StmtKind::If(test, then, otherwise) if !test.span.contains(place) => {
+                let holds = then.span.contains(place);
                 known.assume(test, holds, cx);
                 known.forget(&Effects::of_all(if holds { Some(&**then) } else { otherwise.as_deref() }, cx));
             }
-            StmtKind::Loop(looped) if looped.form != LoopForm::DoWhile && looped.body.span.contains(subject.span) => {
+            StmtKind::Loop(looped) if looped.form != LoopForm::DoWhile && looped.body.span.contains(place) => {
                 for (variable, value) in Start::of(looped, cx).into_iter().flat_map(|start| start.0) {
                     facts.range(&value).into_iter().for_each(|first| known.assign(&variable, first, cx));
                 }
@@ -67,11 +66,10 @@ fn learn_from_enclosing(subject: &Subject, facts: &mut Facts) {
         }
         is_around
     });
-    for variable in
-        Node::Stmt(&subject.original()).symbols().iter().filter(|name| name.is_variable() && !name.escapes())
-    {
+    for variable in code.symbols().iter().filter(|name| name.is_variable() && !name.escapes()) {
         range::interval(&c::name(variable), &known).into_iter().for_each(|values| facts.confine(variable, values, cx));
     }
+    facts
 }
 
 /// The count of `for (e = FIRST; e < END; e++)` over an enum, whose unknown width is no matter for small values.

@@ -60,9 +60,10 @@ impl<'a> Unwinding<'a> {
             body_updates.extend(expr.chain(BinaryOp::Comma).into_iter().inspect(|part| note(part)).cloned());
         }
         others.add(&Effects::of_all(compound, cx));
-        let mut followed = IndexSet::new();
+        // The values are in terms of the variables as they were before any of them was set.
+        let (mut followed, before) = (IndexSet::new(), facts.clone());
         for (variable, value) in starting_values(subject) {
-            if let Some(value) = facts.value(&see_through(&value, cx)).filter(|_| !others.may_write(&variable)) {
+            if let Some(value) = before.value(&see_through(&value, cx)).filter(|_| !others.may_write(&variable)) {
                 facts.set(&variable, Some(value));
                 followed.insert(variable);
             }

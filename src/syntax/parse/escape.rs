@@ -89,6 +89,8 @@ impl Marker {
 fn is_selected(place: &Expr) -> bool {
     match &place.kind {
         ExprKind::Member { base, arrow: false, .. } | ExprKind::Index(base, _) => is_selected(base),
+        // Of a number that isn't complex, this is the whole, under a form that no analysis of scalars looks for.
+        ExprKind::Unary(UnaryOp::Real | UnaryOp::Imag, base) => base.ty.kind != TypeKind::Other || is_selected(base),
         kind => matches!(kind, ExprKind::Special(_)),
     }
 }
