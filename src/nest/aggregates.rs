@@ -113,6 +113,8 @@ pub fn scatter(whole: &mut Stmt, is_live: &dyn Fn(&Symbol) -> bool, cx: &Context
         variable.is_automatic()
             && is_aggregate(&variable.ty)
             && !variable.escapes()
+            // Such a declaration does something, so it must stay.
+            && !(variable.ty.is_variably_modified() || variable.attributes.cleanup)
             && !has_directives
             && (declared.contains(variable) || !is_live(variable))
     };

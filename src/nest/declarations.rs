@@ -4,7 +4,8 @@ use super::raiser::Raiser;
 use super::value::Reference;
 use super::variables::is_followed;
 use super::{Cell, CellId, Place, Root};
-use crate::sema::{flow, liveness};
+use crate::sema::effects::{self, Effects};
+use crate::sema::{constant, flow, liveness};
 use crate::syntax::build as c;
 use crate::syntax::*;
 
@@ -15,6 +16,10 @@ impl Raiser<'_> {
         let (shared, own): (Vec<_>, Vec<_>) = flow::declared_in(stmt).into_iter().partition(is_shared);
         self.locals.extend(own);
         self.nest.hidden.extend(shared);
+        // The declaration must stay, as `int (*row)[n++]` must.
+        if !Effects::of_all(sizes(declaration), self.cx).is_pure() {
+            declaration.declared().for_each(|symbol| self.untrack(symbol));
+        }
         let specifiers = self.type_text(&declaration.specifiers).0;
         let mut declarators = Vec::new();
         for declarator in &declaration.declarators {
@@ -75,6 +80,7 @@ impl Raiser<'_> {
         };
         !declaration.declarators.is_empty()
             && !declaration.specifiers.has_token("{")
+            && sizes(declaration).all(constant::is_constant)
             && declaration.declarators.iter().all(is_plain)
     }
 
@@ -150,6 +156,11 @@ impl Raiser<'_> {
             self.live_cells.extend(is_live.then_some(cell));
         }
     }
+}
+
+fn sizes(declaration: &Declaration) -> impl Iterator<Item = &Expr> {
+    let declarators = declaration.declarators.iter().map(|declarator| &declarator.text);
+    [&declaration.specifiers].into_iter().chain(declarators).flat_map(effects::evaluated)
 }
 
 fn has_constant_member(record: &Record) -> bool {

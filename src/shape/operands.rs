@@ -1,6 +1,6 @@
 //! The operands that a rewrite may replace, and how each is used. Types, `sizeof` and `asm` are left alone.
 
-use crate::sema::{foreign, library};
+use crate::sema::foreign;
 use crate::syntax::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub fn map_operands(expr: &Expr, usage: Usage, map: Mapper) -> Expr {
     match &mut kind {
         ExprKind::Literal(_) | ExprKind::Name(_) | ExprKind::Query(_) | ExprKind::Special(_) => return expr.clone(),
         ExprKind::Statements(_) | ExprKind::CompoundLiteral(..) => return expr.clone(),
-        ExprKind::Call(..) if inspects_arguments(expr) => return expr.clone(),
+        ExprKind::Call(..) if expr.inspects_arguments() => return expr.clone(),
         ExprKind::Unary(UnaryOp::AddressOf, place) => on(place, Usage::Address),
         ExprKind::Unary(UnaryOp::Not, operand) => on(operand, Usage::Test),
         ExprKind::Unary(UnaryOp::Real | UnaryOp::Imag, base) | ExprKind::Member { base, arrow: false, .. } => {
@@ -64,12 +64,6 @@ pub fn map_operands(expr: &Expr, usage: Usage, map: Mapper) -> Expr {
         }
     }
     expr.with_kind(kind)
-}
-
-fn inspects_arguments(call: &Expr) -> bool {
-    let inspecting = ["constant_p", "object_size", "dynamic_object_size", "classify_type", "va_start", "assume"];
-    let builtin = library::called_symbol(call).and_then(|symbol| symbol.name.strip_prefix("__builtin_"));
-    builtin.is_some_and(|name| inspecting.contains(&name))
 }
 
 /// Maps the expressions that this statement itself works out, not those of the statements inside it.

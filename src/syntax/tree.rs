@@ -273,6 +273,15 @@ impl Expr {
         if let ExprKind::Name(symbol) = &self.kind { Some(symbol) } else { None }
     }
 
+    /// Whether it calls a builtin that looks at how its arguments are written, and may not evaluate them.
+    pub fn inspects_arguments(&self) -> bool {
+        let ExprKind::Call(callee, _) = &self.kind else { return false };
+        let inspectors =
+            ["constant_p", "object_size", "dynamic_object_size", "classify_type", "assume", "tgmath", "va_start"];
+        let builtin = callee.as_symbol().and_then(|symbol| symbol.name.strip_prefix("__builtin_"));
+        builtin.is_some_and(|name| inspectors.contains(&name))
+    }
+
     /// The operands of a chain of `,`, `&&` or `||`.
     pub fn chain(&self, op: BinaryOp) -> Vec<&Expr> {
         match &self.kind {

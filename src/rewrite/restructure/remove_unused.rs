@@ -81,6 +81,9 @@ fn remainder(declaration: &Declaration, unused: &Declarator, cx: &Context) -> Re
     if let Some(initializer) = &unused.initializer {
         initializer.for_each_expr(&mut |value| effects.extend((!is_pure(value)).then(|| c::discard(value.clone()))));
     }
+    if effects.iter().any(|effect| Node::Expr(effect).mentions(&unused.symbol)) {
+        return Err(format!("the initializer of `{name}` has a side effect that uses it"));
+    }
     Ok(effects.into_iter().reduce(c::comma).map_or(StmtKind::Nothing, StmtKind::Expr))
 }
 

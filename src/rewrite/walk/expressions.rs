@@ -3,13 +3,10 @@
 use super::{Use, Walk};
 use crate::rewrite::site::Site;
 use crate::sema::effects::Effects;
-use crate::sema::{Context, library, range};
+use crate::sema::{Context, range};
 use crate::syntax::build as c;
 use crate::syntax::*;
 use std::mem::{replace, take};
-
-/// Builtins whose answer depends on how their operand is written.
-const INSPECTORS: &[&str] = &["constant_p", "object_size", "dynamic_object_size", "classify_type", "assume", "tgmath"];
 
 /// What may happen before the outermost operation, which comes last.
 fn operand_effects(expr: &Expr, cx: &Context) -> Effects {
@@ -141,7 +138,7 @@ impl Walk<'_, '_> {
                 *index = self.visit(index, Use::Value);
                 self.site.in_subscript = outer;
             }
-            Call(..) if library::library_name(expr, self.site.cx).is_some_and(|name| INSPECTORS.contains(&name)) => {}
+            Call(..) if expr.inspects_arguments() => {}
             Call(callee, arguments) => {
                 let outer = take(&mut self.site.in_subscript);
                 [callee].into_iter().chain(arguments).for_each(|operand| *operand = self.visit(operand, Use::Value));

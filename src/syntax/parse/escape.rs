@@ -1,5 +1,6 @@
 //! Finds the variables that a pointer, a nested function, an `asm` or another thread may reach, and sets their `address_taken`.
 
+use crate::sema::{effects, flow, foreign};
 use crate::source::Span;
 use crate::syntax::*;
 
@@ -30,7 +31,7 @@ struct Marker {
 
 impl Marker {
     fn stmt(self, stmt: &Stmt) {
-        crate::sema::foreign::assigned_by_threads(stmt).iter().for_each(|shared| shared.address_taken.set(true));
+        foreign::assigned_by_threads(stmt).iter().for_each(|shared| shared.address_taken.set(true));
         match &stmt.kind {
             StmtKind::Verbatim(_) => self.children(stmt.into(), Use::Address),
             StmtKind::Function(function) => {
@@ -41,6 +42,10 @@ impl Marker {
     }
 
     fn children(self, node: Node, used: Use) {
+        // A store that may never run is as good as one through a pointer.
+        for value in perhaps_evaluated(node) {
+            flow::modified_in(value).iter().for_each(|variable| variable.address_taken.set(true));
+        }
         node.for_each_child(&mut |child| match child {
             Node::Stmt(stmt) => self.stmt(stmt),
             Node::Expr(expr) => self.expr(expr, used),
@@ -84,6 +89,27 @@ impl Marker {
             _ => self.children(expr.into(), Use::Value),
         }
     }
+}
+
+/// Array sizes, which don't run in a prototype or under `_Alignof`, and initializers that a later one may override.
+fn perhaps_evaluated(node: Node<'_>) -> Vec<&Expr> {
+    let mut found: Vec<&Expr> = node.texts().into_iter().flat_map(effects::evaluated).collect();
+    let initializers = match node {
+        Node::Stmt(Stmt { kind: StmtKind::Declaration(declaration), .. }) => {
+            declaration.declarators.iter().filter_map(|declarator| declarator.initializer.as_ref()).collect()
+        }
+        Node::Expr(expr) if let ExprKind::CompoundLiteral(_, initializer) = &expr.kind => vec![&**initializer],
+        _ => Vec::new(),
+    };
+    for initializer in initializers.into_iter().filter(|initializer| has_designators(initializer)) {
+        initializer.for_each_expr(&mut |value| found.push(value));
+    }
+    found
+}
+
+fn has_designators(initializer: &Initializer) -> bool {
+    let Initializer::List(items) = initializer else { return false };
+    items.iter().any(|(designators, item)| !designators.is_empty() || has_designators(item))
 }
 
 fn is_selected(place: &Expr) -> bool {

@@ -67,7 +67,13 @@ impl Parser<'_> {
             let ty = TypeKind::Function(Rc::new(builtin::generic_result(&function.name, &arguments)?));
             Some(build::name(&Symbol::fresh(&function.name, ty.into(), function.kind)).at(callee.span))
         });
-        self.expr(tokens, ExprKind::Call(for_arguments.unwrap_or(callee), arguments))
+        let call = self.expr(tokens.clone(), ExprKind::Call(for_arguments.unwrap_or(callee), arguments));
+        // A macro may make `__builtin_constant_p(*p++)`, whose store doesn't happen as a call's would.
+        let stores = |part: &Expr| matches!(part.kind, ExprKind::Assign(..) | ExprKind::Step { .. });
+        if call.inspects_arguments() && Node::Expr(&call).any_expr(stores) {
+            return self.special(tokens, call.ty.clone());
+        }
+        call
     }
 
     pub(super) fn query(&self, tokens: Range<usize>, ty: Type) -> Expr {
