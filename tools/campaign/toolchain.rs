@@ -29,9 +29,11 @@ impl Toolchain {
         const BY_CALLS: &str = "--param=asan-instrumentation-with-call-threshold=0";
         // With the check of bounds, gcc 12 itself miscompiles `a[i] -= c ? a[i] : b[i]`.
         const NO_BOUNDS: &str = "-fno-sanitize=bounds";
+        // gcc 12 makes a `memcpy` of a loop that copies from a struct of the other byte order.
+        const NO_MEMCPY: &str = "-fno-tree-loop-distribute-patterns";
         let own = match self {
             Toolchain::Gcc => format!("gcc -fopenmp {SANITIZED} {BY_CALLS} {NO_BOUNDS}"),
-            Toolchain::Native => "gcc -fopenmp -O2 -march=native -fno-strict-aliasing -fwrapv".into(),
+            Toolchain::Native => format!("gcc -fopenmp -O2 -march=native -fno-strict-aliasing -fwrapv {NO_MEMCPY}"),
             Toolchain::Clang => format!("{} {SANITIZED}", std::env::var("CLANG").as_deref().unwrap_or("clang")),
             Toolchain::M32 => format!("gcc -m32 -msse2 -mfpmath=sse {SANITIZED} {BY_CALLS} {NO_BOUNDS}"),
             Toolchain::Tcc => "tcc".into(),
