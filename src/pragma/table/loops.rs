@@ -176,7 +176,8 @@ for (int i = 0; i < n; i++)
         Entry {
             names: &["extend"],
             forms: &["extend(0, n)", "extend(j: 0, n)"],
-            description: "Widens the loop's range to cover [lower, upper) too, with the body under a guard.",
+            description: "Widens the loop's range to cover [lower, upper) too, with the body under a guard. The new loop steps \
+                by 1, so a long step leaves many idle iterations.",
             example: "#pragma hlo extend(0, 100)\nfor (int i = 0; i < n; i++) a[i] += b[i];",
             read: extend,
         },
