@@ -17,7 +17,7 @@ impl Raiser<'_> {
         self.locals.extend(own);
         self.nest.hidden.extend(shared);
         // The declaration must stay, as `int (*row)[n++]` must.
-        if !Effects::of_all(sizes(declaration), self.cx).is_pure() {
+        if !Effects::of_all(sizes(stmt), self.cx).is_pure() {
             declaration.declared().for_each(|symbol| self.untrack(symbol));
         }
         let specifiers = self.type_text(&declaration.specifiers).0;
@@ -59,7 +59,7 @@ impl Raiser<'_> {
     }
 
     /// Whether each variable of this declaration can become a tracked value or a cell.
-    pub(super) fn can_dissolve(&self, declaration: &Declaration) -> bool {
+    pub(super) fn can_dissolve(&self, stmt: &Stmt, declaration: &Declaration) -> bool {
         let is_plain = |declarator: &Declarator| {
             let symbol = &declarator.symbol;
             let is_sized =
@@ -80,7 +80,7 @@ impl Raiser<'_> {
         };
         !declaration.declarators.is_empty()
             && !declaration.specifiers.has_token("{")
-            && sizes(declaration).all(constant::is_constant)
+            && sizes(stmt).all(constant::is_constant)
             && declaration.declarators.iter().all(is_plain)
     }
 
@@ -158,9 +158,8 @@ impl Raiser<'_> {
     }
 }
 
-fn sizes(declaration: &Declaration) -> impl Iterator<Item = &Expr> {
-    let declarators = declaration.declarators.iter().map(|declarator| &declarator.text);
-    [&declaration.specifiers].into_iter().chain(declarators).flat_map(effects::evaluated)
+fn sizes(declaration: &Stmt) -> impl Iterator<Item = &Expr> {
+    Node::Stmt(declaration).texts().into_iter().flat_map(effects::evaluated)
 }
 
 fn has_constant_member(record: &Record) -> bool {

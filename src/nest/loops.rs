@@ -54,8 +54,9 @@ impl Raiser<'_> {
             let skip = not_counted("the loop's header makes a compound literal or a type that its body may use");
             return Some(skip.label(stmt.span, "").help("declare it before the loop"));
         }
-        match &looped.init.as_ref()?.kind {
-            StmtKind::Declaration(declaration) if !self.can_dissolve(declaration) => {
+        let init = looped.init.as_ref()?;
+        match &init.kind {
+            StmtKind::Declaration(declaration) if !self.can_dissolve(init, declaration) => {
                 let name = &declaration.declarators.first()?.symbol.name;
                 Some(
                     not_counted(format!("`{name}` is volatile, has its address taken, or is named in another pragma"))

@@ -20,7 +20,9 @@ impl Raiser<'_> {
             let binds_rest = match &item.kind {
                 _ if item.pragmas.iter().any(foreign::starts_block) => true,
                 StmtKind::Declaration(_) | StmtKind::Expr(_) if outlasts_statement(item, self.cx) => true,
-                StmtKind::Declaration(declaration) => !self.can_dissolve(declaration) || is_marked(item) || jumps(item),
+                StmtKind::Declaration(declaration) => {
+                    !self.can_dissolve(item, declaration) || is_marked(item) || jumps(item)
+                }
                 StmtKind::Function(_) => true,
                 _ => jumps(item) && (at + 1 < items.len() || !matches!(item.kind, StmtKind::Block(_))),
             };

@@ -7,6 +7,7 @@ use crate::sema::{Context, flow};
 use crate::syntax::build as c;
 use crate::syntax::*;
 use indexmap::IndexMap;
+use std::cell::LazyCell;
 
 #[derive(Clone, Default)]
 pub struct Facts {
@@ -21,9 +22,10 @@ impl Facts {
     /// The promises, as far as nothing in the function can have changed what they speak of.
     pub fn promised(cx: &Context) -> Facts {
         let mut facts = Facts::default();
+        let modified = LazyCell::new(|| flow::modified_in(&cx.function.body));
         for promise in cx.promises.assumptions() {
-            let (effects, assigned) = (Effects::of(promise, cx), flow::modified_in(&cx.function.body));
-            let is_fixed = |variable: &Symbol| !variable.escapes() && !assigned.contains(variable);
+            let effects = Effects::of(promise, cx);
+            let is_fixed = |variable: &Symbol| !variable.escapes() && !modified.contains(variable);
             if effects.is_pure() && !effects.reads_memory && effects.reads.iter().all(is_fixed) {
                 facts.assume(promise, true, cx);
             }
